@@ -12,9 +12,9 @@ from pydantic import AfterValidator, Field, PrivateAttr, StrictBool, StrictInt, 
 from pbem.engine.checking import ANY_CASE, Settings
 from pbem.engine.rules import DEFAULT_RULES
 from pbem.files import FileError, load_rules, load_settings
-from pbem.reading.addresses import clean_address
-from pbem.reading.times import parse_duration
-from pbem.reading.vocabulary import LANGUAGES
+from pbem.reading.language.times import parse_duration
+from pbem.reading.language.vocabulary import LANGUAGES
+from pbem.reading.message.addresses import clean_address
 from pbem.referee.policy import Limits, Policy
 from pbem.transport.account import Account, Misconfigured, Now, Security
 from pbem.transport.oauth import OAuth
@@ -120,6 +120,7 @@ class Config(Settings):
     trusted_authserv_id: str | None = None
     rules: Path | None = None
     deadline: Annotated[str, AfterValidator(_duration)] = "48h"
+    cooling_off: Annotated[str, AfterValidator(_duration)] = "30m"
     templates: Path | None = None
     keep_mail_days: Annotated[StrictInt, Field(ge=1, le=36500)] = 30
     listen: Listen | None = None
@@ -171,6 +172,7 @@ class Config(Settings):
             notify=self.notify,
             rules=load_rules(self.path(self.rules)) if self.rules else DEFAULT_RULES,
             deadline=parse_duration(self.deadline) or timedelta(),
+            cooling_off=parse_duration(self.cooling_off) or timedelta(),
         )
 
     def oauth_client(self, now: Now) -> OAuth | None:

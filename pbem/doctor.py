@@ -14,7 +14,7 @@ from sqlmodel import col, select
 
 from pbem.clock import system_time
 from pbem.config import Config
-from pbem.reading import headers, mime
+from pbem.reading.message import headers, mime
 from pbem.store.database import Database
 from pbem.store.tables import Incoming
 from pbem.store.upkeep import is_served

@@ -53,7 +53,8 @@ def load_settings(model: type[S], path: Path) -> S:
 
 
 def load_rules(path: Path) -> Rules:
-    from pbem.reading.vocabulary import RESERVED, meanings, plain
+    from pbem.reading.language.vocabulary import RESERVED, meanings
+    from pbem.reading.text import plain
 
     rules = load_settings(Rules, path)
     words = [plain(company) for company in rules.companies]

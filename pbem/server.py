@@ -12,11 +12,11 @@ from sqlalchemy.exc import DBAPIError
 
 from pbem.clock import system_time
 from pbem.config import Config
-from pbem.reading.tokens import TOKEN
-from pbem.reading.vocabulary import LANGUAGES
+from pbem.reading.language.vocabulary import LANGUAGES
+from pbem.reading.message.tokens import TOKEN
 from pbem.referee.referee import Referee
-from pbem.referee.timers import give_back_time
-from pbem.reports.press import Press
+from pbem.referee.schedule.timers import give_back_time
+from pbem.reports.composer import Press
 from pbem.store import marks
 from pbem.store.database import Database, cause
 from pbem.store.upkeep import prune, sole_use

@@ -15,6 +15,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "dovecot" in item.fixturenames:
+            item.add_marker("slow")
+
+
 @pytest.fixture
 def make_world(tmp_path):
     numbers = count()

@@ -12,8 +12,8 @@ from pbem.cli import app
 from pbem.engine.checking import checked
 from pbem.engine.record import parse_record, replay
 from pbem.engine.rules import DEFAULT_RULES, Rules
+from pbem.reading.language.vocabulary import COMMAND_WORDS, ORDER_VERBS, ORDER_WORDS
 from pbem.reading.mail import open_mail, read_commands
-from pbem.reading.vocabulary import COMMAND_WORDS, ORDER_VERBS, ORDER_WORDS
 from tests.support.clients import mail_of
 
 ROOT = Path(__file__).parent.parent

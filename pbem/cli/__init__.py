@@ -4,13 +4,13 @@ import io
 import sys
 from collections.abc import Callable
 
-from pbem.cli import games, mail, records, running, setup
+from pbem.cli import games, mail, read, records, running, setup
 from pbem.cli.common import group, one_line
 
 app = group("Dividends, the stock-market board game, played by email.")
 _COMMANDS: list[Callable[..., None]] = [running.demo, setup.init, setup.login, setup.doctor, running.serve]
 _COMMANDS += [running.status, running.backup, running.restore, records.replay, records.verify, records.simulate]
-for command in (*_COMMANDS, mail.read):
+for command in (*_COMMANDS, read.read):
     app.command()(command)
 app.add_typer(games.app, name="game")
 app.add_typer(mail.app, name="mail")

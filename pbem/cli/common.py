@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from pbem.referee.desk import Desk
+    from pbem.referee.transaction import Desk
     from pbem.store.database import Database
 
 ConfigOption = Annotated[
@@ -39,7 +39,7 @@ def one_line(error: Exception) -> str | None:
     from sqlalchemy.exc import DBAPIError
 
     from pbem.files import FileError
-    from pbem.referee.hosting import HostError
+    from pbem.referee.admin.hosting import HostError
     from pbem.reports.templating import TemplateProblem
     from pbem.store.database import StoreError, cause
     from pbem.transport.account import Unavailable
@@ -79,7 +79,7 @@ def _require(database: Path) -> Path:
 
 
 def duration(text: str, option: str) -> timedelta:
-    from pbem.reading.times import parse_duration
+    from pbem.reading.language.times import parse_duration
 
     parsed = parse_duration(text)
     if parsed is None:
@@ -88,7 +88,7 @@ def duration(text: str, option: str) -> timedelta:
 
 
 def address(text: str) -> str:
-    from pbem.reading.addresses import clean_address
+    from pbem.reading.message.addresses import clean_address
 
     cleaned = clean_address(text)
     if cleaned is None:

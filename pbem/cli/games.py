@@ -39,7 +39,7 @@ def new(
 
     from pbem.engine.chance import parse_seed
     from pbem.files import load_rules
-    from pbem.referee.hosting import Setup, start_game
+    from pbem.referee.admin.hosting import Setup, start_game
 
     try:
         chosen_seed = None if seed is None else parse_seed(seed.strip())
@@ -91,7 +91,7 @@ def list_games(as_json: JsonOption = False, config: ConfigOption = None) -> None
 @app.command()
 def show(name: Name, as_json: JsonOption = False, config: ConfigOption = None) -> None:
     """Show a game's public state."""
-    from pbem.referee.hosting import find_game
+    from pbem.referee.admin.hosting import find_game
 
     with open_desk(config) as desk:
         table = find_game(desk, name)
@@ -121,7 +121,7 @@ def show(name: Name, as_json: JsonOption = False, config: ConfigOption = None) -
 @app.command()
 def export(name: Name, config: ConfigOption = None) -> None:
     """Print a finished game's record."""
-    from pbem.referee.hosting import find_game
+    from pbem.referee.admin.hosting import find_game
 
     with open_desk(config) as desk:
         table = find_game(desk, name)
@@ -132,7 +132,7 @@ def export(name: Name, config: ConfigOption = None) -> None:
 
 def _command(config: Path | None, name: str, verb: str, *args: str) -> None:
     from pbem.reading.commands import Request
-    from pbem.referee.hosting import command
+    from pbem.referee.admin.hosting import command
 
     with open_desk(config) as desk:
         game = command(desk, name, Request(verb, args)).game
@@ -186,7 +186,7 @@ def abandon(name: Name, config: ConfigOption = None) -> None:
 def forget(address: str, config: ConfigOption = None) -> None:
     """Erase a person's address, settings and mail. Bots take their seats."""
     from pbem.config import load_config
-    from pbem.referee import forgetting
+    from pbem.referee.admin import forgetting
     from pbem.store.upkeep import erase_maildir, flush_journal
 
     address, settings = common.address(address), load_config(config)

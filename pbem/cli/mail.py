@@ -1,8 +1,7 @@
-"""`pbem read` and `pbem mail …`"""
+"""`pbem mail …`"""
 
 import re
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -18,28 +17,6 @@ if TYPE_CHECKING:
 app = common.group("See what became of a mail, and try it again.")
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="As in `pbem mail list`: 12 came in, out-12 went out.")]
-
-
-def read(file: Path, as_json: JsonOption = False, config: ConfigOption = None) -> None:
-    """Show how a mail is read, under the default rules."""
-    from pbem.config import load_config
-    from pbem.files import read_bytes
-    from pbem.reading.limits import DEFAULT_LIMITS
-    from pbem.reading.mail import open_mail, read_commands
-    from pbem.reports.pages import explain
-    from pbem.reports.templating import Templates
-
-    limits = load_config(config).policy().limits if config or Path("config.toml").exists() else DEFAULT_LIMITS
-    reading = read_commands(open_mail(read_bytes(file), limits), limits=limits)
-    templates = Templates()
-    errors = [explain(problem, templates) for problem in reading.script.problems]
-    orders = [str(command) for command in reading.script.commands]
-    if as_json:
-        common.print_json({"kind": reading.kind, "orders": orders, "errors": errors})
-    elif reading.automatic:
-        print(f"Not from a person ({reading.kind}: {reading.automatic}). It is never answered.")
-    else:
-        print("\n".join([*orders, *(f"Error: {error}" for error in errors)]) or "No orders.")
 
 
 @app.command("list")
@@ -84,7 +61,7 @@ def show(
 ) -> None:
     """Show what became of one mail."""
     from pbem.config import load_config
-    from pbem.reading import headers, mime
+    from pbem.reading.message import headers, mime
 
     with common.open_database(load_config(config).database) as database, database.reading() as session:
         row = _find(session, mail_id)

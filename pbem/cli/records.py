@@ -24,7 +24,7 @@ def replay(
     if as_json:
         common.print_json(game.as_json())
     if html or not as_json:
-        from pbem.reading.vocabulary import LANGUAGES
+        from pbem.reading.language.vocabulary import LANGUAGES
         from pbem.reports.pages import whole_game
 
         if language not in LANGUAGES:

@@ -18,7 +18,7 @@ def demo(
 ) -> None:
     """Play a whole game through the real server."""
     from pbem.demo import run_demo
-    from pbem.reading.vocabulary import LANGUAGES
+    from pbem.reading.language.vocabulary import LANGUAGES
 
     if language not in LANGUAGES:
         raise UsageError(f"--language: must be one of {', '.join(LANGUAGES)}")

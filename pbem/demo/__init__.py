@@ -10,7 +10,7 @@ from pbem.config import Config, Listen
 from pbem.demo.archive import write_archive
 from pbem.demo.players import Postbox, play_scripted, play_typed
 from pbem.engine.record import replay
-from pbem.referee.hosting import Setup, find_game, start_game
+from pbem.referee.admin.hosting import Setup, find_game, start_game
 from pbem.reports.figures import standings
 from pbem.server import Server
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pbem.demo.players import text_of
 from pbem.engine.record import Replay
-from pbem.reports.envelope import CHART_ID
+from pbem.reports.mime import CHART_ID
 from pbem.reports.pages import whole_game
 from pbem.reports.templating import Templates
 

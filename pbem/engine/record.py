@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbem.engine.chance import parse_seed
-from pbem.engine.checking import checked
 from pbem.engine.happenings import Happening
 from pbem.engine.legality import against_phase, against_rules
 from pbem.engine.orders import Bid, Order, Pass, parse_order
 from pbem.engine.play import play_step, start
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 from pbem.engine.state import Board, Phase, State
+from pbem.engine.stored_rules import stored_rules
 
 FORMAT = 1
 
@@ -95,7 +95,7 @@ def _parse(data: object) -> Record:
         raise ValueError(f"format: this release reads format {FORMAT}, not {data.get('format')!r}")
     seed = parse_seed(data.get("seed"))
     try:
-        rules = checked(Rules, data.get("rules", {}))
+        rules = stored_rules(data.get("rules", {}))
     except ValueError as error:
         raise ValueError(f"rules: {error}") from None
     players, steps = data.get("players"), data.get("steps")

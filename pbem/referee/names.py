@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from pbem.reading.vocabulary import COMMAND_WORDS, ORDER_VERBS, plain
+from pbem.reading.language.vocabulary import COMMAND_WORDS, ORDER_VERBS
+from pbem.reading.text import plain
 from pbem.store.tables import Member
 
 LONGEST_NAME = 60

@@ -32,6 +32,7 @@ class Policy:
     notify: str | None = None
     rules: Rules = DEFAULT_RULES
     deadline: timedelta = timedelta(hours=48)
+    cooling_off: timedelta = timedelta(minutes=30)
 
     def is_ours(self, address: str) -> bool:
         """Whether mail to that address would come back to the server."""

@@ -11,12 +11,12 @@ from sqlalchemy import bindparam, func
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
-from pbem.referee.desk import Desk
-from pbem.referee.intake import take_in
+from pbem.referee.inbound.intake import take_in
+from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
-from pbem.referee.post import post
-from pbem.referee.timers import ring
-from pbem.reports.press import Press
+from pbem.referee.schedule.timers import ring
+from pbem.referee.transaction import Desk
+from pbem.reports.composer import Press
 from pbem.store.database import Database
 from pbem.store.marks import alert
 from pbem.store.tables import Alert, Game, Incoming

@@ -9,7 +9,7 @@ from pbem.engine.record import Replay
 from pbem.reports.figures import opened_bids, year_ends
 from pbem.reports.history import history_of
 from pbem.reports.plaintext import GLUE, squeeze, tidy
-from pbem.reports.templating import Flavour, Templates
+from pbem.reports.templating import Flavour, Templates, built_in
 from pbem.reports.views import GameView
 
 
@@ -20,7 +20,7 @@ def ending(game: Replay) -> dict[str, Any]:
 
 
 def whole_game(game: Replay, title: str, flavour: Flavour, language: str = "en") -> str:
-    templates, board = Templates(), game.states[-1].board
+    templates, board = built_in(), game.states[-1].board
     names = tuple(" ".join(name.split()) for name in game.record.players)
     history = history_of(templates, language, year_ends(game), names)
     picture = base64.b64encode(history.png()).decode() if history and flavour == "html" else ""

@@ -5,6 +5,7 @@ A mail is written once, in `mails/`, with the macros of `ui.j2`. `text/` and `ht
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -102,3 +103,9 @@ class Templates:
         environment.globals["ui"] = environment.get_template("ui.j2").module
         environment.globals["say"] = environment.get_template("parts/phrases.j2").module
         return environment
+
+
+@cache
+def built_in() -> Templates:
+    """One set for the whole process, as compiling it takes a second."""
+    return Templates()

@@ -1,11 +1,17 @@
 """`python -m tests.benchmarks [NAME …]` prints each figure beside its ceiling, and fails if one is over."""
 
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
-from tests.benchmarks.parts import bots, command_line, engine, reading
-from tests.benchmarks.serving import order_to_receipt, through_dovecot
+from tests import benchmarks
 
-ALL = {each.__name__: each for each in (reading, engine, bots, command_line, order_to_receipt, through_dovecot)}
+MODULES = [
+    import_module(f"tests.benchmarks.{each.name}")
+    for each in iter_modules(benchmarks.__path__)
+    if each.name != "__main__"
+]
+ALL = {each.__name__: each for module in MODULES for each in getattr(module, "BENCHMARKS", [])}
 
 if not set(sys.argv[1:]) <= set(ALL):
     sys.exit(f"choose from: {' '.join(ALL)}")

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 
-from pbem.reading import tokens
+from pbem.reading.message import tokens
 from tests.support.clients import CLIENTS, mail_of
 from tests.support.world import World
 

@@ -59,7 +59,7 @@ def order_to_receipt():
             yield f"{shape}: order to receipt, bare baseline", bare, "ms", None
             yield f"{shape}: with 100 games", small, "ms", None
             yield f"{shape}: with 10,000 games", large, "ms", None
-            yield f"{shape}: 100 games against the baseline", small / bare, "times", 3
+            yield f"{shape}: 100 games against the baseline", small / bare, "times", 2
             yield f"{shape}: 10,000 games against 100", large / small, "times", 1.3
         before = many.processor_seconds()
         time.sleep(IDLE_SECONDS)
@@ -94,3 +94,6 @@ def through_dovecot():
             times.append(time.perf_counter() - began)
     yield "delivery to receipt through Dovecot, median", median(times), "s", None
     yield "delivery to receipt through Dovecot, slowest of 30", max(times), "s", 2
+
+
+BENCHMARKS = [order_to_receipt, through_dovecot]

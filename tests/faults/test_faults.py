@@ -4,7 +4,7 @@ import pytest
 
 from tests.faults.harness import Round
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the full disk needs Linux's prlimit")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="the full disk needs prlimit")]
 
 
 FAULTS = {"kill -9", "outage", "full disk", "connection drop", "connection hang", "duplicated mail", "reordered mail"}

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.reading.headers import dmarc_failed
 from pbem.reading.limits import ReadingLimits
 from pbem.reading.mail import open_mail, read_commands
+from pbem.reading.message.headers import dmarc_failed
 from tests.support.clients import BLOCK, mail_of
 
 CASES = Path(__file__).parent / "cases"

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.reading.commands import Ambiguous, NotAllowed, Unreadable
-from pbem.reading.lines import LineReader
+from pbem.reading.language.lines import LineReader
+from pbem.reading.language.vocabulary import company_words
 from pbem.reading.mail import open_mail, read_commands
-from pbem.reading.vocabulary import company_words
 from tests.support.clients import mail_of
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.referee.waking import Sleeper, fair_deadline, next_reminder
+from pbem.referee.schedule.quiet_hours import Sleeper, fair_deadline, next_reminder
 
 QUARTER = timedelta(minutes=15)
 ODD_ZONES = ["Asia/Kathmandu", "Australia/Lord_Howe", "Pacific/Kiritimati", "Pacific/Pago_Pago", "Europe/Paris"]

@@ -10,6 +10,8 @@ from pbem.demo.archive import html_of
 from tests.support.samples import samples
 from tests.support.servers import require
 
+pytestmark = pytest.mark.slow
+
 QUIETLY = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 MEASURE = """() => {

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pbem.engine.rules import Rules
-from pbem.referee import table
+from pbem.referee import game as table
 from pbem.reports import chart
 from pbem.reports.templating import TemplateProblem
 from tests.support.mails import compose

@@ -7,8 +7,8 @@ from babel.messages.pofile import read_po
 
 import pbem
 from pbem.reading.commands import NotAllowed
+from pbem.reading.language.vocabulary import COMMAND_WORDS, LANGUAGES, ORDER_WORDS
 from pbem.reading.mail import open_mail, read_commands
-from pbem.reading.vocabulary import COMMAND_WORDS, LANGUAGES, ORDER_WORDS
 from pbem.referee.commands import HANDLERS
 from pbem.referee.offers import INTERNAL
 from pbem.reports.pages import explain

@@ -7,10 +7,10 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.engine.rules import DEFAULT_RULES
-from pbem.reading.lines import LineReader, is_whole
+from pbem.reading.language.lines import LineReader, is_whole
+from pbem.reading.language.script import read_script
+from pbem.reading.language.vocabulary import company_words
 from pbem.reading.mail import open_mail, read_commands
-from pbem.reading.script import read_script
-from pbem.reading.vocabulary import company_words
 from pbem.reports.plaintext import columns
 from tests.support.clients import as_text, mail_of
 from tests.support.samples import LONG_NAMES, samples

@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from pbem.store.database import REVISIONS, Database, StoreError
+from pbem.store.database import Database, StoreError
 from pbem.store.tables import Incoming, Outgoing
 from pbem.store.upkeep import prune
 from tests.support.mails import compose
@@ -22,7 +22,7 @@ def test_the_migrations_give_the_tables_of_the_code(tmp_path):
     assert (tmp_path / "new.sqlite").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("revision", REVISIONS)
+@pytest.mark.parametrize("revision", sorted(path.stem for path in STORED.glob("0*.sql")))
 def test_a_game_stored_under_each_schema_plays_on_with_the_tokens_already_sent(make_world, tmp_path, revision):
     with closing(sqlite3.connect(tmp_path / "pbem.sqlite")) as connection:
         connection.executescript((STORED / f"{revision}.sql").read_text())

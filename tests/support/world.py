@@ -11,7 +11,7 @@ from pbem.config import Config
 from pbem.demo.players import take_new
 from pbem.engine.checking import checked
 from pbem.engine.rules import DEFAULT_RULES
-from pbem.referee.hosting import Setup, find_game, start_game
+from pbem.referee.admin.hosting import Setup, find_game, start_game
 from pbem.server import Server
 from pbem.store.tables import Incoming
 from tests.support.mails import SERVER, Sent, compose

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
-from pbem.reading.requests import TAKES_A_GAME
+from pbem.reading.language.requests import TAKES_A_GAME
+from pbem.referee.caller import Refusal, Visit
 from pbem.referee.commands import lobby, onlookers, orders, organiser, seat, settings, talk
-from pbem.referee.visit import Refusal, Visit
 
 HANDLERS: dict[str, Callable[..., None]] = {
     "NEW": lobby.create,

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.caller import Refusal, Visit
 from pbem.store.marks import spend
 
 _DAY = timedelta(days=1)

@@ -10,17 +10,17 @@ from sqlmodel import col, delete, select
 from pbem.engine.chance import SEED_BYTES
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 from pbem.reading.commands import Request
-from pbem.reading.times import parse_duration
-from pbem.reading.vocabulary import fold
-from pbem.referee.bulletins import announce
+from pbem.reading.language.times import parse_duration
+from pbem.reading.text import fold
+from pbem.referee.caller import Refusal, Visit
 from pbem.referee.commands.invitations import may_approach
-from pbem.referee.course import begin, call_off
-from pbem.referee.desk import Desk
+from pbem.referee.game import OPEN, Table
 from pbem.referee.names import name_for, shown, unique_name
 from pbem.referee.offers import Offer
-from pbem.referee.post import post
-from pbem.referee.table import OPEN, Table
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.outbound.bulletins import announce
+from pbem.referee.outbound.outbox import post
+from pbem.referee.play.advance import begin, call_off
+from pbem.referee.transaction import Desk
 from pbem.store import marks
 from pbem.store.tables import Game, Member, Token
 

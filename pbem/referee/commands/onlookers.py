@@ -3,14 +3,14 @@
 from functools import partial
 
 from pbem.reading.commands import Request
-from pbem.referee.bulletins import announce
+from pbem.referee.caller import Refusal, Visit
 from pbem.referee.commands.lobby import open_game, own_name
+from pbem.referee.game import OPEN
 from pbem.referee.names import shown
 from pbem.referee.offers import LASTS, Offer
-from pbem.referee.post import post
-from pbem.referee.reporting import report_to
-from pbem.referee.table import OPEN
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.outbound.bulletins import announce
+from pbem.referee.outbound.outbox import post
+from pbem.referee.outbound.reports import report_to
 from pbem.store.tables import Member
 
 _MOST_ONLOOKERS = 20

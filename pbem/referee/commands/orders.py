@@ -9,8 +9,8 @@ from pbem.engine.legality import against_means, against_phase, against_rules
 from pbem.engine.orders import Bid, Buy, Order, Pass, Sell
 from pbem.engine.play import rehearse
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
-from pbem.referee.deadlines import refit
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.caller import Refusal, Visit
+from pbem.referee.schedule.deadlines import refit
 
 
 def only_orders(said: Sequence[Said]) -> list[Order]:

@@ -4,17 +4,17 @@ from datetime import timedelta
 from functools import partial
 
 from pbem.reading.commands import Request
-from pbem.referee.bulletins import announce
+from pbem.referee.caller import Refusal, Visit
 from pbem.referee.commands.invitations import may_approach
 from pbem.referee.commands.lobby import seconds_in
 from pbem.referee.commands.seat import vacate
-from pbem.referee.course import call_off
-from pbem.referee.deadlines import open_wait, refit
+from pbem.referee.game import LIVE, OPEN, Table
 from pbem.referee.names import find_player, shown
 from pbem.referee.offers import LASTS, Offer
-from pbem.referee.post import post
-from pbem.referee.table import LIVE, OPEN, Table
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.outbound.bulletins import announce
+from pbem.referee.outbound.outbox import post
+from pbem.referee.play.advance import call_off
+from pbem.referee.schedule.deadlines import open_wait, refit
 from pbem.reports.views import Note
 from pbem.store.tables import Member
 

@@ -2,16 +2,16 @@
 
 from datetime import timedelta
 
-from pbem.reading.times import parse_absence
-from pbem.referee.bulletins import announce
+from pbem.reading.language.times import parse_absence
+from pbem.referee.caller import Refusal, Visit
 from pbem.referee.commands.lobby import own_name, revoke_tokens, take_free_seat
-from pbem.referee.deadlines import open_wait, refit
-from pbem.referee.desk import Desk
+from pbem.referee.game import LIVE, OPEN, Table
 from pbem.referee.names import LONGEST_NAME, is_usable, name_key, shown, tidy_name, unique_name
-from pbem.referee.post import reader_of
-from pbem.referee.reporting import report_to
-from pbem.referee.table import LIVE, OPEN, Table
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.outbound.bulletins import announce
+from pbem.referee.outbound.outbox import reader_of
+from pbem.referee.outbound.reports import report_to
+from pbem.referee.schedule.deadlines import open_wait, refit
+from pbem.referee.transaction import Desk
 from pbem.store.tables import Member
 
 

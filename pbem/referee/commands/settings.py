@@ -5,13 +5,13 @@ from functools import partial
 from sqlmodel import col, delete, select, update
 
 from pbem.reading.commands import Request
-from pbem.referee.bulletins import announce
+from pbem.referee.caller import Refusal, Visit
 from pbem.referee.commands.invitations import may_approach
 from pbem.referee.commands.lobby import withdraw
-from pbem.referee.deadlines import refit
 from pbem.referee.offers import LASTS, Offer
-from pbem.referee.post import post
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.outbound.bulletins import announce
+from pbem.referee.outbound.outbox import post
+from pbem.referee.schedule.deadlines import refit
 from pbem.reports.views import Note
 from pbem.store.tables import Member, Outgoing, Token
 

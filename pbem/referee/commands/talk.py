@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from pbem.referee.bulletins import announce
+from pbem.referee.caller import Refusal, Visit
 from pbem.referee.commands.organiser import named_player
-from pbem.referee.visit import Refusal, Visit
+from pbem.referee.outbound.bulletins import announce
 from pbem.store.marks import spend
 from pbem.store.tables import Member
 

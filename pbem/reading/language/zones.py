@@ -1,0 +1,98 @@
+"""Time zones as people name them: a city, a country, an IANA name, an abbreviation or an offset."""
+
+import difflib
+import re
+from datetime import timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from babel import Locale
+from babel.core import get_global
+
+from pbem.reading.language.vocabulary import LANGUAGES
+from pbem.reading.text import fold, plain
+
+_OFFSET = re.compile(r"(?:utc|gmt)?([-+−–])([0-9]{1,2})(?:[:h]?([0-9]{2})|[.,](5|75)|h)?")
+
+# An abbreviation stands for its place, with that place's clock changes: "PST" is said in July too.
+_OTHER_NAMES = {
+    "UTC": "utc, gmt, z, zulu",
+    "Europe/London": "bst, uk, england, scotland, wales, edinburgh, manchester",
+    "Europe/Dublin": "ist",
+    "Europe/Paris": "cet, cest, lyon, marseille",
+    "Europe/Berlin": "munich, hamburg, frankfurt, germany, allemagne",
+    "Europe/Zurich": "geneva, geneve",
+    "Europe/Rome": "milan",
+    "Europe/Madrid": "barcelona",
+    "Europe/Athens": "eet, eest",
+    "Europe/Moscow": "msk",
+    "Asia/Jerusalem": "ist, tel aviv",
+    "Asia/Kolkata": "ist, delhi, new delhi, mumbai, bangalore, bengaluru, chennai",
+    "Asia/Dhaka": "bst",
+    "Asia/Shanghai": "cst, beijing, pekin, china, chine",
+    "Asia/Singapore": "sgt",
+    "Asia/Hong_Kong": "hkt",
+    "Asia/Tokyo": "jst, osaka",
+    "Asia/Seoul": "kst",
+    "Asia/Riyadh": "ast",
+    "Australia/Perth": "awst",
+    "Australia/Adelaide": "acst, acdt",
+    "Australia/Darwin": "acst",
+    "Australia/Brisbane": "aest",
+    "Australia/Sydney": "aest, aedt",
+    "Pacific/Auckland": "nzst, nzdt, wellington, new zealand, nouvelle zelande",
+    "Pacific/Honolulu": "hst, hawaii",
+    "America/Los_Angeles": "pst, pdt, pt, pacific, la, san francisco, seattle, california",
+    "America/Denver": "mst, mdt, mountain",
+    "America/Phoenix": "mst",
+    "America/Chicago": "cst, cdt, central, houston, dallas",
+    "America/New_York": "est, edt, et, eastern, nyc, boston, washington, miami",
+    "America/Toronto": "montreal, ottawa, quebec",
+    "America/Halifax": "ast, adt",
+}
+
+
+def find_zones(text: str) -> list[str]:
+    """The zones that a name may mean, each as a key for `zone_of`."""
+    if found := _OFFSET.fullmatch("".join(fold(text).split())):
+        minutes = int(found[2]) * 60 + int(found[3] or {"5": 30, "75": 45, None: 0}[found[4]])
+        valid = minutes <= 14 * 60 and minutes % 15 == 0 and int(found[3] or 0) < 60
+        return [offset_key(minutes if found[1] == "+" else -minutes)] if valid else []
+    return list(_names().get(plain(text).removesuffix(" time"), []))
+
+
+def nearest_zone(text: str) -> str | None:
+    close = difflib.get_close_matches(plain(text)[:40], _names(), n=1, cutoff=0.78)
+    return _names()[close[0]][0] if close and len(_names()[close[0]]) == 1 else None
+
+
+def offset_key(minutes: int) -> str:
+    hours, rest = divmod(abs(minutes), 60)
+    return f"UTC{'-' if minutes < 0 else '+'}{hours}:{rest:02}".removesuffix(":00") if minutes else "UTC"
+
+
+def zone_of(key: str) -> tzinfo:
+    if found := re.fullmatch(r"UTC([-+])([0-9]+)(?::([0-9]+))?", key):
+        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
+        return timezone(offset if found[1] == "+" else -offset, key)
+    return ZoneInfo(key)
+
+
+@cache
+def _names() -> dict[str, list[str]]:
+    keys = sorted(key for key in available_timezones() if "/" in key and not key.startswith("Etc/"))
+    names: dict[str, list[str]] = {}
+    for language in LANGUAGES:
+        locale = Locale.parse(language)
+        for code, zones in get_global("territory_zones").items():
+            if code in locale.territories and (known := [zone for zone in zones if zone in keys]):
+                names[plain(locale.territories[code])] = known
+        names |= {
+            plain(data["city"]): [key] for key, data in locale.time_zones.items() if "city" in data and key in keys
+        }
+    names |= {plain(key.rpartition("/")[2]): [key] for key in reversed(keys)} | {plain(key): [key] for key in keys}
+    others: dict[str, list[str]] = {}
+    for key, listed in _OTHER_NAMES.items():
+        for name in listed.split(", "):
+            others.setdefault(name, []).append(key)
+    return names | others

@@ -1,0 +1,102 @@
+"""Takes a mail apart: who sent it, its tokens, whether a person wrote it, and what they newly wrote."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from pbem.reading.commands import NotAllowed, Problem
+from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits
+from pbem.reading.message import automatic, headers, mime
+from pbem.reading.message.html import html_to_text
+from pbem.reading.message.quotes import DOUBT, QUOTE, new_text
+from pbem.reading.message.tokens import tokens_in
+
+_REPLY = re.compile(r"(?:re|aw|sv|vs|antw|odp|res?|rif|r|réf?|rép|回复)(?:\[[0-9]+\])? ?[:：]", re.IGNORECASE)
+_FORWARD = re.compile(r"(?:fwd?|tr|wg|rv|enc|i|转发) ?[:：]", re.IGNORECASE)
+_RECIPIENT_HEADERS = ("X-Original-To", "Delivered-To", "Envelope-To", "To", "Cc")
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    lines: tuple[str, ...] = ()
+    """What the sender newly wrote."""
+    wrapped: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line for line in self.lines if line not in (QUOTE, DOUBT)).strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Mail:
+    sender: str | None
+    sender_name: str
+    subject: str
+    message_id: str | None
+    date: datetime | None
+    utc_offset: int | None
+    tokens: tuple[str, ...]
+    """Those in the address first, then `In-Reply-To`, then the body."""
+    authentication_results: tuple[str, ...]
+    automatic: str | None
+    """The name of the check that found no person behind this mail."""
+    failed_recipients: frozenset[str]
+    refusal: Problem | None
+    is_reply: bool
+    body: Body
+    html_version: tuple[mime.Text, ...]
+
+
+def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: bool = False) -> Mail:
+    """`too_large` says that `raw` is only the head of a mail that was not downloaded."""
+    refusal = None
+    try:
+        if too_large:
+            raise OverLimit("mail_bytes", limits.mail_bytes)
+        message = mime.parse(raw, limits)
+        texts, html_version = mime.versions(message, limits)
+        subject = headers.text(message, "Subject")
+        body = _body(texts, subject)
+    except OverLimit as over:
+        refusal = NotAllowed("", over.key, over.limit)
+        message, texts, html_version, body = mime.parse_head(raw), [], [], Body()
+        subject = headers.text(message, "Subject")
+    name, address = headers.sender(message)
+    reason = automatic.by_headers(message)
+    places = [value for header in _RECIPIENT_HEADERS for value in headers.raw_values(message, header)]
+    places = [value.rpartition("<")[2] if value.count("@") == 1 else value for value in places]
+    places += [headers.text(message, "In-Reply-To"), *(text.content for text in (*texts, *html_version))]
+    if reason == "bounce":
+        places.append(raw[: limits.text_bytes].decode("latin-1"))
+    date, utc_offset = headers.date(message)
+    return Mail(
+        sender=address,
+        sender_name=name,
+        subject=subject,
+        message_id=headers.message_id(message),
+        date=date,
+        utc_offset=utc_offset,
+        tokens=tokens_in(*places),
+        authentication_results=tuple(headers.raw_values(message, "Authentication-Results")),
+        automatic=reason,
+        failed_recipients=automatic.failed_for_good(message) if reason == "bounce" else frozenset(),
+        refusal=refusal,
+        is_reply="In-Reply-To" in message
+        or "References" in message
+        or bool(_REPLY.match(subject) or _FORWARD.match(subject)),
+        body=body,
+        html_version=tuple(html_version),
+    )
+
+
+def _body(texts: list[mime.Text], subject: str) -> Body:
+    whole = "\n".join(html_to_text(text.content) if text.is_html else text.content for text in texts)
+    lines = new_text(whole, is_forward=bool(_FORWARD.match(subject)))
+    return Body(tuple(lines), wrapped=any(text.wrapped for text in texts))
+
+
+def html_body(mail: Mail) -> Body:
+    try:
+        return _body(list(mail.html_version), mail.subject)
+    except OverLimit:
+        return mail.body

@@ -1,0 +1,81 @@
+"""The reasons to drop a mail unanswered, in the order in which they are tried. The log names the one that fired."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam
+from sqlmodel import col, select
+
+from pbem.reading.mail import Mail
+from pbem.referee.transaction import Desk
+from pbem.store.marks import mark_unreachable
+from pbem.store.tables import Incoming, Token
+
+_SEEN = select(Incoming.id).where(col(Incoming.fingerprint) == bindparam("fingerprint")).limit(1)
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    desk: Desk
+    row: Incoming
+    mail: Mail
+    token: Token | None
+
+
+def not_for_us(arrival: Arrival) -> bool:
+    """From the junk folder, or from before our first run, and without a token. Nothing of it is kept."""
+    if arrival.row.needs_token and arrival.token is None:
+        arrival.row.raw = arrival.row.sender = None
+        return True
+    return False
+
+
+def hard_bounce(arrival: Arrival) -> bool:
+    """A true bounce carries the token of a mail that we sent to the very address that it gives up on."""
+    token = arrival.token
+    if token is None or token.address not in arrival.mail.failed_recipients:
+        return False
+    mark_unreachable(arrival.desk.session, token.address, "one of our mails bounced", arrival.desk.now)
+    return True
+
+
+def automatic(arrival: Arrival) -> bool:
+    return arrival.mail.automatic is not None
+
+
+def no_single_sender(arrival: Arrival) -> bool:
+    return arrival.mail.sender is None
+
+
+def from_ourselves(arrival: Arrival) -> bool:
+    return arrival.desk.policy.is_ours(arrival.mail.sender or "")
+
+
+def duplicate(arrival: Arrival) -> bool:
+    """A second copy, or a replay. The tokens are left out: a copy may have come to another of our addresses."""
+    mail = arrival.mail
+    if mail.message_id is None and mail.date is None:
+        return False
+    about = mail.message_id or mail.tokens
+    written = repr((mail.sender, about, mail.date, mail.subject, mail.body.text.split()))
+    fingerprint = hashlib.sha256(written.encode()).hexdigest()[:32]
+    if arrival.desk.session.connection().execute(_SEEN, {"fingerprint": fingerprint}).first():
+        return True
+    arrival.row.fingerprint = fingerprint
+    return False
+
+
+CHECKS: tuple[Callable[[Arrival], bool], ...] = (
+    not_for_us,
+    hard_bounce,
+    automatic,
+    no_single_sender,
+    from_ourselves,
+    duplicate,
+)
+
+
+def reason_to_drop(arrival: Arrival) -> str | None:
+    fired = next((check for check in CHECKS if check(arrival)), None)
+    return None if fired is None else arrival.mail.automatic if fired is automatic else fired.__name__

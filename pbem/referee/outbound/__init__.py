@@ -1,0 +1,1 @@
+"""Mail on its way out: replies, reports and bulletins."""

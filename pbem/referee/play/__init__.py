@@ -1,0 +1,1 @@
+"""A game's life: its statuses, its seats, and moving it on."""

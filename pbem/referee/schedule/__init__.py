@@ -1,0 +1,1 @@
+"""Deadlines, reminders and the timers that enforce them."""

@@ -1,0 +1,74 @@
+"""Sets a game's deadline and reminders. A deadline only ever moves later."""
+
+from datetime import datetime, timedelta
+
+from pbem.reading.language.times import parse_quiet
+from pbem.referee.game import Table
+from pbem.referee.outbound.outbox import reader_of
+from pbem.referee.schedule.quiet_hours import DEFAULT_QUIET, Sleeper, fair_deadline, next_reminder
+from pbem.referee.transaction import Desk
+from pbem.store.tables import Member
+
+_LIVE_PLAY = timedelta(hours=1)
+"""With less time than this for a decision the players are at their screens, whatever hour their mails show."""
+_MOST_FOR_NIGHTS = timedelta(days=3)
+"""So that nobody stalls a game by changing zones again and again."""
+
+
+def sleeper(desk: Desk, table: Table, member: Member) -> Sleeper | None:
+    if member.address is None:
+        return None
+    person = desk.person(member.address)
+    reader = reader_of(desk, person)
+    is_stated = person.quiet is not None or reader.zone_source == "set"
+    if person.quiet == "OFF" or not (is_stated or (reader.zone_source == "guessed" and table.period >= _LIVE_PLAY)):
+        return None
+    return Sleeper(reader.zone, parse_quiet(person.quiet or "") or DEFAULT_QUIET)
+
+
+def open_wait(desk: Desk, table: Table) -> None:
+    game = table.game
+    game.opened_at, game.deadline_at, game.night_seconds = desk.now, desk.now + table.period, 0
+    for player in table.players:
+        player.reminders, player.remind_at, player.prompt_id = 0, None, None
+    refit(desk, table)
+
+
+def refit(desk: Desk, table: Table, not_before: datetime | None = None) -> timedelta:
+    """Move the deadline past the absences and nights of those whom it waits for. Returns how far it moved."""
+    game, awaited = table.game, table.awaited()
+    if game.opened_at is None or game.deadline_at is None:
+        return timedelta()
+    was = game.deadline_at
+    due = max(was, not_before or was, *(player.away_until for player in table.owing() if player.away_until))
+    sleepers = {player.id: who for player in awaited if (who := sleeper(desk, table, player))}
+    if game.night_seconds < _MOST_FOR_NIGHTS.total_seconds():
+        fair = fair_deadline(game.opened_at, due, table.period, list(sleepers.values()))
+        game.night_seconds += int((fair - due).total_seconds())
+        due = fair
+    game.deadline_at, game.at_night = due, not all(who.is_awake(due) for who in sleepers.values())
+    for player in table.players:
+        who, planned = sleepers.get(player.id), player.remind_at
+        if not any(each is player for each in awaited):
+            player.remind_at = None
+        elif due != was or planned is None or (who and not who.is_awake(planned)):
+            plan_reminder(desk, table, player)
+    table.needs_settling = True
+    return game.deadline_at - was
+
+
+def plan_reminder(desk: Desk, table: Table, player: Member) -> None:
+    assert table.game.deadline_at is not None
+    who = sleeper(desk, table, player)
+    player.remind_at = next_reminder(desk.now, table.game.deadline_at, table.period, player.reminders, who)
+
+
+def set_alarm(table: Table, not_before: datetime | None = None) -> None:
+    """Note when this game next needs the referee without any mail."""
+    game = table.game
+    times = [game.bulletins_due_at]
+    if game.status == "running" and game.deadline_at:
+        times += [max(game.deadline_at, not_before or game.deadline_at), *(each.remind_at for each in table.players)]
+    wake_at = min(filter(None, times), default=None)
+    if wake_at != game.wake_at:
+        game.wake_at = wake_at

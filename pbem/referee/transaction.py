@@ -1,0 +1,90 @@
+"""What the referee has at hand during one transaction."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select
+
+from pbem.reading.text import fold
+from pbem.referee.game import OPEN, Table
+from pbem.referee.policy import Policy
+from pbem.reports.composer import Press
+from pbem.store.tables import Game, Member, Person
+
+_GAME_WITH_MEMBERS = (
+    select(Game, Member).outerjoin(Member).where(col(Game.id) == bindparam("game")).order_by(col(Member.id))
+)
+_PERSON = select(Person).where(col(Person.address) == bindparam("address"))
+
+
+@dataclass
+class Desk:
+    session: Session
+    now: datetime
+    policy: Policy
+    press: Press
+    tables: dict[int, Table] = field(default_factory=dict)
+    _people: dict[str, Person] = field(default_factory=dict)
+
+    def table(self, game_id: int) -> Table:
+        if game_id not in self.tables:
+            rows = self.session.exec(_GAME_WITH_MEMBERS, params={"game": game_id}).all()
+            self.tables[game_id] = Table(rows[0][0], [member for _, member in rows if member is not None])
+        return self.tables[game_id]
+
+    def table_named(self, name: str) -> Table | None:
+        game_id = self.session.exec(select(Game.id).where(Game.key == fold(name))).first()
+        return None if game_id is None else self.table(game_id)
+
+    def tables_of(self, address: str) -> list[Table]:
+        """The unfinished games in which this address plays or watches."""
+        self.session.flush()
+        theirs = select(Game.id).join(Member).where(Member.address == address, col(Game.status).in_(OPEN))
+        found = self.session.exec(theirs.where(col(Member.role).in_(("player", "watcher"))).order_by(col(Game.id)))
+        return [self.table(game_id) for game_id in found.all()]
+
+    def known(self, address: str) -> Person | None:
+        if address not in self._people:
+            person = self.session.exec(_PERSON, params={"address": address}).first()
+            if person is None:
+                return None
+            self._people[address] = person
+        return self._people[address]
+
+    def person(self, address: str) -> Person:
+        person = self.known(address)
+        if person is None:
+            person = self._people[address] = Person(address=address)
+            self.session.add(person)
+        return person
+
+    def add_member(self, table: Table, member: Member) -> Member:
+        member.heard = table.game.bulletins
+        self.session.add(member)
+        self.session.flush()
+        table.members.append(member)
+        return member
+
+    def remove_member(self, table: Table, member: Member) -> None:
+        table.members = [each for each in table.members if each is not member]
+        self.session.delete(member)
+
+    @contextmanager
+    def undoable(self, *, keep: bool) -> Iterator[None]:
+        """What happens inside is undone if it raises, and also if it is not to be kept."""
+        savepoint = self.session.begin_nested()
+        is_kept = False
+        try:
+            yield
+            is_kept = keep
+        finally:
+            if is_kept:
+                savepoint.commit()
+            else:
+                savepoint.rollback()
+                self.session.expire_all()
+                self.tables.clear()
+                self._people.clear()

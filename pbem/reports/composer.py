@@ -1,0 +1,101 @@
+"""Turns a `Letter` into the bytes of a mail."""
+
+import logging
+import re
+from collections.abc import Sequence
+from email.utils import format_datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from css_inline import CSSInliner
+
+from pbem.reports.history import history_of
+from pbem.reports.mime import CHART_ID, as_text, write_mail
+from pbem.reports.plaintext import GLUE, squeeze, tidy
+from pbem.reports.templating import Templates, built_in
+from pbem.reports.views import Letter
+
+log = logging.getLogger(__name__)
+_INLINER = CSSInliner(load_remote_stylesheets=False)
+_ANSWERS = ("receipt", "error", "status", "help", "trial")
+
+
+class Press:
+    def __init__(
+        self, address: str, any_token: re.Pattern[str], plus_addressing: bool = True, own_templates: Path | None = None
+    ) -> None:
+        self.address, self.any_token, self.plus_addressing = address, any_token, plus_addressing
+        self.domain = address.partition("@")[2]
+        self.templates = Templates(own_templates) if own_templates else built_in()
+        self._built_in = built_in() if own_templates else None
+
+    def message_id(self, token: str) -> str:
+        return f"<{token}@{self.domain}>"
+
+    def reply_address(self, token: str) -> str:
+        return self.address.replace("@", f"+{token}@") if self.plus_addressing else self.address
+
+    def write(self, letter: Letter) -> bytes:
+        try:
+            return self._write(letter, self.templates)
+        except Exception as error:
+            if self._built_in is None:
+                raise
+            log.error("your own templates failed on %s, so the built-in ones are used: %s", letter.template, error)
+            return self._write(letter, self._built_in)
+
+    def _write(self, letter: Letter, templates: Templates) -> bytes:
+        game, language = letter.game, letter.reader.language
+        history = history_of(templates, language, letter.years, game.names) if game else None
+        context: dict[str, Any] = {
+            "reader": letter.reader,
+            "game": game,
+            "now": letter.now,
+            "token": letter.token,
+            "notes": letter.notes,
+            "chart": {"source": f"cid:{CHART_ID}", "tables": history.tables} if history else None,
+            "mailto": partial(self._mailto, letter),
+            **letter.facts,
+        }
+        name = f"mails/{letter.template}.j2"
+        subject, _, text = templates.get(name, language, "text").render(context).partition("\f")
+        html = _INLINER.inline(templates.get(name, language, "html").render(context))
+        subject = (f"[{game.name}] " if game else "") + squeeze(subject).replace(GLUE, " ")
+        subject, text, html = (self._with_one_token(letter, each) for each in (subject, text, html))
+        return write_mail(
+            self._headers(letter, subject), tidy(text), html, history.png() if history else None, letter.attachments
+        )
+
+    def _with_one_token(self, letter: Letter, body: str) -> str:
+        """A token in someone's talk or name would be quoted back, and could pass the reply off as theirs."""
+        return self.any_token.sub(lambda found: found[0] if found[0] == letter.token else "…", body)
+
+    def _mailto(self, letter: Letter, lines: Sequence[str]) -> str:
+        """Line breaks are %0D%0A, as some mail programs drop a bare %0A."""
+        subject = f"Re: [{letter.game.name}]" if letter.game else "Re: Dividends"
+        body = "\r\n".join((*lines, "", f"Ref: {letter.token}"))
+        address = quote(self.reply_address(letter.token), safe="@+")
+        return f"mailto:{address}?subject={quote(subject, safe='')}&body={quote(body, safe='')}"
+
+    def _headers(self, letter: Letter, subject: str) -> dict[str, str]:
+        game = letter.game
+        headers = {
+            "From": f"Dividends <{self.address}>",
+            "To": letter.reader.address,
+            "Reply-To": f"Dividends <{self.reply_address(letter.token)}>",
+            "Subject": as_text(subject),
+            "Date": format_datetime(letter.now),
+            "Message-ID": self.message_id(letter.token),
+            "Content-Language": letter.reader.language,
+            "Auto-Submitted": "auto-replied" if letter.kind in _ANSWERS else "auto-generated",
+            "X-Auto-Response-Suppress": "All",
+            "X-PBEM-Kind": letter.kind,
+            "X-PBEM-Awaiting": "yes" if game and game.is_awaited else "no",
+        }
+        if earlier := list(dict.fromkeys(filter(None, (letter.thread, letter.answers)))):
+            headers |= {"In-Reply-To": earlier[-1], "References": " ".join(earlier)}
+        if game:
+            headers |= {"Thread-Topic": as_text(game.name), "X-PBEM-Game": as_text(game.name), "X-PBEM-Step": game.step}
+        return headers

@@ -1,0 +1,8 @@
+"""What the inbox and the outbox note about trouble."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

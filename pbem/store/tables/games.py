@@ -1,0 +1,128 @@
+"""Games, and the people in them."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON
+from sqlmodel import Field, SQLModel
+
+from pbem.store.tables.columns import Moment
+
+
+class Game(SQLModel, table=True):
+    id: int = Field(default=None, primary_key=True)
+    key: str = Field(unique=True)
+    """The name without case or accents."""
+    name: str
+    status: str
+    """lobby, running, paused, asleep (no person plays), over or abandoned"""
+    pace: str
+    deadline_seconds: int
+    seed: str
+    seed_chosen: bool = False
+    rules: str
+    steps: str = "[]"
+    """The finished steps, as in a record."""
+    turns: str = "[]"
+    """The orders of the turns played in the open step."""
+    created_at: datetime = Field(sa_type=Moment)
+    opened_at: datetime | None = Field(default=None, sa_type=Moment)
+    """When the present wait for orders began."""
+    deadline_at: datetime | None = Field(default=None, sa_type=Moment)
+    wake_at: datetime | None = Field(default=None, sa_type=Moment, index=True)
+    """When the referee must next look at this game."""
+    organiser: str | None = None
+    seats: int | None = None
+    bots: int = 0
+    grace_seconds: int = 0
+    paused_at: datetime | None = Field(default=None, sa_type=Moment)
+    bulletins: int = 0
+    """The number of the latest bulletin."""
+    bulletins_due_at: datetime | None = Field(default=None, sa_type=Moment)
+    night_seconds: int = 0
+    """How far quiet hours have moved the present deadline."""
+    at_night: bool = False
+    """Whether it still falls in someone's quiet hours, for want of a time when all are awake."""
+
+
+class Member(SQLModel, table=True):
+    """A seat in a game, or a person on the way to one, or an onlooker."""
+
+    id: int = Field(default=None, primary_key=True)
+    game_id: int = Field(foreign_key="game.id", index=True)
+    seat: int | None = None
+    name: str
+    address: str | None = Field(default=None, index=True)
+    bid: str | None = None
+    """Standing orders, one a line."""
+    bid_date: datetime | None = Field(default=None, sa_type=Moment)
+    market: str | None = None
+    market_date: datetime | None = Field(default=None, sa_type=Moment)
+    seen: int = 0
+    """How many of the game's happenings were reported to this member."""
+    thread: str | None = None
+    prompt_id: int | None = None
+    """The outbox mail that asked for the orders now awaited."""
+    role: str = "player"
+    """player, invited, asking (to watch) or watcher"""
+    control: str = "person"
+    """person, caretaker or bot"""
+    successor: str | None = None
+    """The address that was invited to take this seat over."""
+    bid_held: bool = False
+    market_held: bool = False
+    missed: int = 0
+    graced: bool = False
+    away_until: datetime | None = Field(default=None, sa_type=Moment)
+    away_seconds: int = 0
+    heard: int = 0
+    """The number of the last bulletin sent to this member."""
+    reminders: int = 0
+    remind_at: datetime | None = Field(default=None, sa_type=Moment)
+    calendar_sequence: int = 0
+
+
+class Person(SQLModel, table=True):
+    """What holds for an address in all its games."""
+
+    address: str = Field(primary_key=True)
+    name: str = ""
+    language: str | None = None
+    zone: str | None = None
+    utc_offset: int | None = None
+    quiet: str | None = None
+    calendar: bool = False
+    only_own_turns: bool = False
+    aliases: str = ""
+    """Confirmed second addresses, with spaces between."""
+    consented: bool = False
+    invited: bool = False
+    stopped: bool = False
+    bounced: bool = False
+    echo: str = ""
+    """A digest of the last text from here. With `rounds`, it tells an auto-responder from a person."""
+    rounds: int = 0
+    answers: int = 0
+    answers_since: datetime | None = Field(default=None, sa_type=Moment)
+
+
+class Token(SQLModel, table=True):
+    """One for each mail sent."""
+
+    token: str = Field(primary_key=True)
+    address: str
+    game_id: int | None = Field(default=None, index=True)
+    step: str = ""
+    offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """What a reply of YES does. It is cleared when taken."""
+
+
+class Bulletin(SQLModel, table=True):
+    """Table talk, or news of the game that is not a move."""
+
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    kind: str
+    facts: dict[str, Any] = Field(sa_type=JSON)
+    author_id: int | None = None
+    only_for_id: int | None = None

@@ -1,0 +1,76 @@
+"""The inbox, the outbox, and the server's own notes."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlmodel import Field, SQLModel
+
+from pbem.store.tables.columns import Moment
+
+
+class Incoming(SQLModel, table=True):
+    __table_args__ = (Index("ix_incoming_queue", "state", "arrived_at"),)
+
+    id: int = Field(default=None, primary_key=True)
+    digest: str | None = Field(default=None, unique=True)
+    """Of the bytes, so that a mailbox can be read again without harm."""
+    arrived_at: datetime = Field(sa_type=Moment)
+    state: str = "new"
+    """new, done or failed"""
+    too_large: bool = False
+    needs_token: bool = False
+    fingerprint: str | None = Field(default=None, index=True)
+    """Of what the sender wrote, so that a second copy is known however it travelled."""
+    sender: str | None = None
+    game: str | None = None
+    outcome: str = ""
+    traceback: str | None = None
+    raw: bytes | None = None
+
+
+class Outgoing(SQLModel, table=True):
+    __table_args__ = (
+        Index("ix_outgoing_queue", "state", "urgent"),
+        Index("ix_outgoing_done", "state", "done_at"),
+        {"sqlite_autoincrement": True},  # Member.prompt_id must never come to mean another mail
+    )
+
+    id: int = Field(default=None, primary_key=True)
+    recipient: str
+    kind: str
+    game: str | None = None
+    urgent: bool = True
+    state: str = "queued"
+    """queued, sent, failed (refused for good) or dropped (after STOP)"""
+    attempts: int = 0
+    error: str | None = None
+    created_at: datetime = Field(sa_type=Moment)
+    next_try_at: datetime = Field(sa_type=Moment)
+    deferred_since: datetime | None = Field(default=None, sa_type=Moment)
+    done_at: datetime | None = Field(default=None, sa_type=Moment)
+    raw: bytes | None = None
+
+
+class Tally(SQLModel, table=True):
+    """How often something happened since a time, for the limits."""
+
+    key: str = Field(primary_key=True)
+    since: datetime = Field(sa_type=Moment)
+    count: int = 0
+
+
+class Alert(SQLModel, table=True):
+    """Something that the host should know."""
+
+    id: int = Field(default=None, primary_key=True)
+    key: str = Field(index=True)
+    text: str
+    at: datetime = Field(sa_type=Moment)
+    passed_on: bool = Field(default=False, index=True)
+
+
+class Mark(SQLModel, table=True):
+    """Where the server has got to: mailbox cursors, the heartbeat, present trouble."""
+
+    name: str = Field(primary_key=True)
+    value: str

@@ -1,0 +1,168 @@
+"""Every command, declared once. The reader, the referee, `HELP` and the error mails all work from these rows.
+
+A command's handler is in `referee/commands/`, and its words and sentences are in the files of each language.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from pbem.statuses import LIVE, OPEN, Status
+
+
+class Argument(Enum):
+    """What follows the verb. The comments give the handler's arguments."""
+
+    NONE = auto()
+    ORDER = auto()  # an order of the game, which the engine defines
+    GAME = auto()  # a game's name
+    OPTIONAL_GAME = auto()  # a game's name or nothing; the handler gets nothing
+    ADDRESS = auto()
+    ADDRESSES = auto()
+    PLAYER_AND_ADDRESS = auto()
+    CHOICE = auto()  # one of the verb's choices
+    NUMBER = auto()
+    DURATION = auto()  # 48h
+    HOURS = auto()  # 22-8, or OFF
+    ABSENCE = auto()  # 72h, until 3 January, or OFF
+    ZONE = auto()  # Europe/Paris, UTC+9
+    LANGUAGE = auto()  # fr
+    NAME = auto()
+    TEXT = auto()
+    PLAYER_AND_TEXT = auto()  # as one text that opens with the name
+
+
+OWN_WORDS = frozenset(
+    {Argument.GAME, Argument.PLAYER_AND_ADDRESS, Argument.NAME, Argument.TEXT, Argument.PLAYER_AND_TEXT}
+)
+"""Arguments that hold the sender's own words, which are never translated."""
+
+
+class Who(Enum):
+    ANYONE = auto()
+    MEMBER = auto()  # a player or a watcher of the game, or the host
+    PLAYER = auto()
+    ORGANISER = auto()  # or the host
+
+
+class Reach(Enum):
+    """What a command can change. That decides how much proof it needs."""
+
+    NOTHING = auto()  # no proof
+    OWN_SETTINGS = auto()  # a reply to any of the sender's mails
+    ENTRY = auto()  # the way into another game: a reply to any of the sender's mails
+    GAME = auto()  # a reply to a mail about that game's open step
+
+
+class Topic(StrEnum):
+    """A section of `HELP`."""
+
+    ORDERS = auto()
+    TABLE = auto()
+    SETTINGS = auto()
+    SETUP = auto()
+    ORGANISER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Verb:
+    name: str
+    topic: Topic | None
+    """None for a verb that nobody types: only a question of ours can hold it."""
+    argument: Argument = Argument.NONE
+    examples: tuple[str, ...] = ("",)
+    """Of what follows the verb. An error mail shows the first."""
+    who: Who = Who.ANYONE
+    when: tuple[Status, ...] = tuple(Status)
+    reach: Reach = Reach.GAME
+    rank: int = 0
+    """Lower runs earlier, so that the order of the lines in a mail does not matter."""
+    choices: tuple[str, ...] = ()
+    needs_game: bool = True
+    """Whether a sender with several games is asked which one is meant."""
+    is_final: bool = False
+    """Whether it cannot be taken back."""
+    stands_alone: bool = False
+    """Whether it is refused beside orders."""
+    needs_yes: bool = False
+    """Whether even a proven sender is asked to confirm it."""
+
+    @property
+    def written(self) -> list[str]:
+        """The examples, whole."""
+        return [f"{self.name} {rest}".strip() for rest in self.examples]
+
+
+_A, _T, _LOBBY, _RUNNING = Argument, Topic, (Status.LOBBY,), (Status.RUNNING,)
+_NOT_ABANDONED = (*OPEN, Status.OVER)
+_OWN, _ON_OFF = Reach.OWN_SETTINGS, ("ON", "OFF")
+
+# fmt: off
+_ROWS = (
+    Verb("BID", _T.ORDERS, _A.ORDER, ("300 200 100",), Who.PLAYER, LIVE),
+    Verb("BUY", _T.ORDERS, _A.ORDER, ("2 STEEL MAX 1400",), Who.PLAYER, LIVE),
+    Verb("SELL", _T.ORDERS, _A.ORDER, ("ALL STEEL MIN 1200",), Who.PLAYER, LIVE),
+    Verb("RAISE", _T.ORDERS, _A.ORDER, ("STEEL",), Who.PLAYER, LIVE),
+    Verb("LOWER", _T.ORDERS, _A.ORDER, ("STEEL",), Who.PLAYER, LIVE),
+    Verb("PASS", _T.ORDERS, _A.ORDER, who=Who.PLAYER, when=LIVE),
+    Verb("TRY", _T.ORDERS),
+    Verb("WAIT", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1),
+    Verb("READY", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1),
+    Verb("CANCEL", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=-1),
+    Verb("YES", _T.ORDERS, needs_game=False),
+
+    Verb("STATUS", _T.TABLE, _A.OPTIONAL_GAME, who=Who.MEMBER, reach=Reach.NOTHING),
+    Verb("HISTORY", _T.TABLE, _A.OPTIONAL_GAME, who=Who.MEMBER, reach=Reach.NOTHING),
+    Verb("GAMES", _T.TABLE, reach=Reach.NOTHING, needs_game=False),
+    Verb("HELP", _T.TABLE, reach=Reach.NOTHING, needs_game=False),
+    Verb("SAY", _T.TABLE, _A.TEXT, ("…",), Who.PLAYER, _NOT_ABANDONED),
+    Verb("TELL", _T.TABLE, _A.PLAYER_AND_TEXT, ("Bob …",), Who.PLAYER, _NOT_ABANDONED),
+    Verb("AWAY", _T.TABLE, _A.ABSENCE, ("until 3 January", "OFF"), Who.PLAYER, LIVE, is_final=True),
+    Verb("RESIGN", _T.TABLE, _A.OPTIONAL_GAME, who=Who.PLAYER, when=LIVE, rank=3, is_final=True, stands_alone=True),
+
+    Verb("TIMEZONE", _T.SETTINGS, _A.ZONE, ("Paris",), reach=_OWN, rank=-3, needs_game=False),
+    Verb("QUIET", _T.SETTINGS, _A.HOURS, ("22-8",), reach=_OWN, needs_game=False),
+    Verb("CALENDAR", _T.SETTINGS, _A.CHOICE, _ON_OFF, reach=_OWN, choices=_ON_OFF, needs_game=False),
+    Verb("REPORTS", _T.SETTINGS, _A.CHOICE, ("MINE", "ALL"), reach=_OWN, choices=("ALL", "MINE"), needs_game=False),
+    Verb("LANGUAGE", _T.SETTINGS, _A.LANGUAGE, ("fr", "en"), reach=_OWN, rank=-3, needs_game=False),
+    Verb("NAME", _T.SETTINGS, _A.NAME, ("Ann",), needs_game=False),
+    Verb("ADDRESS", _T.SETTINGS, _A.ADDRESS, ("me@example.org",), needs_game=False, is_final=True),
+    Verb("STOP", _T.SETTINGS, reach=_OWN, rank=4, needs_game=False, is_final=True, stands_alone=True),
+
+    Verb("NEW", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True, needs_yes=True),
+    Verb("INVITE", _T.SETUP, _A.ADDRESSES, ("friend@example.org",), Who.ORGANISER, _LOBBY, is_final=True),
+    Verb("SEATS", _T.SETUP, _A.NUMBER, ("5",), Who.ORGANISER, _LOBBY, is_final=True),
+    Verb("BOTS", _T.SETUP, _A.NUMBER, ("2",), Who.ORGANISER, _LOBBY, is_final=True),
+    Verb("PACE", _T.SETUP, _A.CHOICE, ("TOGETHER", "TURN"), Who.ORGANISER, _LOBBY, choices=("TURN", "TOGETHER")),
+    Verb("DEADLINE", _T.SETUP, _A.DURATION, ("48h",), Who.ORGANISER, _LOBBY),
+    Verb("GRACE", _T.SETUP, _A.DURATION, ("12h",), Who.ORGANISER, _LOBBY),
+    Verb("JOIN", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True),
+    Verb("WATCH", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True),
+    Verb("LEAVE", _T.SETUP, _A.OPTIONAL_GAME, rank=3, is_final=True, stands_alone=True),
+
+    Verb("START", _T.ORGANISER, _A.OPTIONAL_GAME, who=Who.ORGANISER, when=_LOBBY, rank=2, is_final=True),
+    Verb("ABANDON", _T.ORGANISER, _A.OPTIONAL_GAME, who=Who.ORGANISER, when=OPEN, rank=3, is_final=True,
+         stands_alone=True),
+    Verb("PAUSE", _T.ORGANISER, _A.OPTIONAL_GAME, who=Who.ORGANISER, when=_RUNNING),
+    Verb("RESUME", _T.ORGANISER, _A.OPTIONAL_GAME, who=Who.ORGANISER, when=LIVE, is_final=True),
+    Verb("EXTEND", _T.ORGANISER, _A.DURATION, ("24h",), Who.ORGANISER, (*_RUNNING, Status.PAUSED), is_final=True),
+    Verb("REPLACE", _T.ORGANISER, _A.PLAYER_AND_ADDRESS, ("Bob friend@example.org",), Who.ORGANISER, LIVE,
+         is_final=True),
+
+    Verb("TAKE_SEAT", None, rank=-4, needs_game=False),
+    Verb("ADMIT", None, _A.ADDRESS, who=Who.ORGANISER, when=OPEN),
+    Verb("ALIAS", None, _A.ADDRESS, needs_game=False),
+    Verb("MOVE", None, _A.ADDRESS, needs_game=False),
+)
+# fmt: on
+
+VERBS = {verb.name: verb for verb in _ROWS}
+
+
+def typed_verbs() -> list[Verb]:
+    """Those that people write, in the order of `HELP`."""
+    return [verb for verb in VERBS.values() if verb.topic]
+
+
+def verb_of(command: object) -> Verb:
+    """For an order or a request, whose canonical form opens with its verb."""
+    return VERBS[str(command).partition(" ")[0]]
