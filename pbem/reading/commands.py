@@ -66,6 +66,8 @@ class Script:
     """All that was read from one mail, in the order written."""
 
     entries: list[Entry] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """The sentences that were not understood and do not bear on the commands, as typed."""
 
     @property
     def problems(self) -> list[Problem]:

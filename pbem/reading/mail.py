@@ -1,7 +1,7 @@
 """The way into this package: take a mail apart, then read its commands under a game's rules."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -39,7 +39,10 @@ def read_commands(
     rules: Rules = DEFAULT_RULES,
     limits: ReadingLimits = DEFAULT_LIMITS,
     is_game: Callable[[str], bool] = lambda name: False,
+    language: str | None = None,
+    names: Iterable[str] = (),
 ) -> Reading:
+    """`language` is the sender's, and `names` are the sender's and the players'. Both are only hints."""
     if mail.automatic:
         return Reading(Script(), mail.automatic)
     if mail.refusal:
