@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import auto
 
-from pbem.engine.orders import Bid, Buy, Influence, Order, Pass, Sell
+from pbem.engine.orders import Bid, Buy, Influence, Order, Plan, Sell, trades_of
 from pbem.engine.reasons import Reason
 from pbem.engine.rules import Rules
 from pbem.engine.state import Phase, View
@@ -17,6 +17,7 @@ class Illegal(Reason):
     NO_AUCTION = auto()
     BUY_IN_FINAL = auto()
     MIN_IN_FINAL = auto()
+    PLAN_IN_FINAL = auto()
     BID_OVER_CASH = auto()
     CARD_NOT_HELD = auto()
 
@@ -39,7 +40,8 @@ def against_rules(orders: Sequence[Order], rules: Rules) -> Iterator[Objection]:
             elif min(order.amounts) < rules.auction.minimum:
                 yield Objection(index, Illegal.BID_TOO_LOW, rules.auction.minimum)
             has_bid = True
-        elif not isinstance(order, Pass) and order.company not in rules.companies:
+        named = (order,) if isinstance(order, Influence) else trades_of(order)
+        if any(each.company not in rules.companies for each in named):
             yield Objection(index, Illegal.NO_SUCH_COMPANY)
 
 
@@ -52,6 +54,8 @@ def against_phase(orders: Sequence[Order], phase: Phase) -> Iterator[Objection]:
             yield Objection(index, Illegal.BUY_IN_FINAL)
         elif isinstance(order, Sell) and order.limit is not None and phase == "final":
             yield Objection(index, Illegal.MIN_IN_FINAL)
+        elif isinstance(order, Plan) and phase == "final":
+            yield Objection(index, Illegal.PLAN_IN_FINAL)
 
 
 def against_means(orders: Sequence[Order], view: View) -> Iterator[Objection]:

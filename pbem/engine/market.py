@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 
 from pbem.engine.happenings import Bought, Happening, OrderStopped, PresidencyChanged, Sold, Stop
-from pbem.engine.orders import Buy, Order, Sell
+from pbem.engine.orders import Buy, Order, Sell, trades_of
 from pbem.engine.state import Board
 
 
 def trade(board: Board, seat: int, orders: Iterable[Order]) -> list[Happening]:
     happenings: list[Happening] = []
     for order in orders:
-        if isinstance(order, Buy | Sell):
-            happenings += _run(board, seat, order)
+        for choice in trades_of(order):
+            held = board.shares[choice.company][seat]
+            happenings += _run(board, seat, choice)
+            if board.shares[choice.company][seat] != held:
+                break
     return happenings
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 KEYWORDS = frozenset({"BID", "BUY", "SELL", "RAISE", "LOWER", "PASS", "ALL", "MAX", "MIN"})
+"""The words that cannot name a company. ELSE can: it joins trades only where BUY or SELL follows it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,16 @@ class Sell:
 
 
 @dataclass(frozen=True, slots=True)
+class Plan:
+    """Two or more trades. Each later one runs only if all before it moved no share."""
+
+    trades: tuple[Buy | Sell, ...]
+
+    def __str__(self) -> str:
+        return " ELSE ".join(map(str, self.trades))
+
+
+@dataclass(frozen=True, slots=True)
 class Influence:
     company: str
     move: int
@@ -56,12 +67,20 @@ class Pass:
         return "PASS"
 
 
-Order = Bid | Buy | Sell | Influence | Pass
+Order = Bid | Buy | Sell | Plan | Influence | Pass
 
 _BID = re.compile(r"BID((?: [0-9]{1,12})+)")
 _BUY = re.compile(r"BUY ([1-9][0-9]{0,11}) (\w+)(?: MAX ([0-9]{1,12}))?")
 _SELL = re.compile(r"SELL ([1-9][0-9]{0,11}|ALL) (\w+)(?: MIN ([0-9]{1,12}))?")
 _INFLUENCE = re.compile(r"(RAISE|LOWER) (\w+)")
+_ELSE = re.compile(r" ELSE (?=BUY |SELL )")
+
+
+def trades_of(order: Order) -> tuple[Buy | Sell, ...]:
+    """The trades that an order may make: those of a plan, a trade itself, or none."""
+    if isinstance(order, Plan):
+        return order.trades
+    return (order,) if isinstance(order, Buy | Sell) else ()
 
 
 @lru_cache(maxsize=4096)
@@ -70,10 +89,18 @@ def parse_order(text: str) -> Order:
         return Pass()
     if found := _BID.fullmatch(text):
         return Bid(tuple(map(int, found[1].split())))
+    if found := _INFLUENCE.fullmatch(text):
+        return Influence(found[2], 1 if found[1] == "RAISE" else -1)
+    parts = _ELSE.split(text)
+    trades = tuple(filter(None, map(_parse_trade, parts)))
+    if len(trades) < len(parts):
+        raise ValueError(f"{text!r} is not an order in canonical form")
+    return Plan(trades) if len(trades) > 1 else trades[0]
+
+
+def _parse_trade(text: str) -> Buy | Sell | None:
     if found := _BUY.fullmatch(text):
         return Buy(int(found[1]), found[2], int(found[3]) if found[3] else None)
     if found := _SELL.fullmatch(text):
         return Sell(None if found[1] == "ALL" else int(found[1]), found[2], int(found[3]) if found[3] else None)
-    if found := _INFLUENCE.fullmatch(text):
-        return Influence(found[2], 1 if found[1] == "RAISE" else -1)
-    raise ValueError(f"{text!r} is not an order in canonical form")
+    return None

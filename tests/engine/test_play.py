@@ -3,7 +3,7 @@ import pytest
 from pbem.engine.checking import checked
 from pbem.engine.happenings import OrderStopped
 from pbem.engine.orders import parse_order
-from pbem.engine.play import play_step, play_turn, start
+from pbem.engine.play import play_step, play_turn, rehearse, start
 from pbem.engine.rules import Rules
 from pbem.engine.selloff import worth
 
@@ -57,6 +57,25 @@ def test_a_stopped_order_keeps_what_it_did_and_the_next_one_runs():
     scene = Scene().auction().turn("BUY 3 OIL MAX 1200", "BUY 5 RAIL", "SELL 1 FOOD", "SELL ALL OIL MIN 1200")
     assert scene.stops == [(2, "over_max"), (1, "no_cash"), (0, "no_shares"), (1, "under_min")]
     assert scene.board.cash[ANN] == 3940 - 2200 - 1000 + 1200
+
+
+@pytest.mark.parametrize(
+    ("plan", "held", "stops"),
+    [
+        ("BUY 2 STEEL ELSE BUY 2 OIL", {"STEEL": 2}, []),
+        ("BUY 2 STEEL MAX 1000 ELSE BUY 2 OIL", {"STEEL": 1}, [(1, "over_max")]),
+        ("BUY 2 STEEL MAX 900 ELSE BUY 2 OIL ELSE BUY 1 RAIL", {"OIL": 2}, [(0, "over_max")]),
+        ("SELL ALL OIL ELSE BUY 1 OIL MAX 5 ELSE BUY 1 RAIL", {"RAIL": 1}, [(0, "no_shares"), (0, "over_max")]),
+        ("SELL 1 OIL ELSE SELL 1 RAIL", {}, [(0, "no_shares"), (0, "no_shares")]),
+    ],
+)
+def test_a_plan_ends_with_the_first_trade_that_moves_a_share(plan, held, stops):
+    scene = Scene().auction()
+    rehearsed, _ = rehearse(scene.state.view(ANN), [parse_order(plan)])
+    scene.turn(plan)
+    assert {company: shares[ANN] for company, shares in scene.board.shares.items() if shares[ANN]} == held
+    assert scene.stops == stops
+    assert rehearsed.shares == scene.board.shares
 
 
 def test_a_company_can_sell_out():
