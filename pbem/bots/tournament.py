@@ -21,15 +21,15 @@ class Result:
     cash: list[int]
 
 
-def play_game(seed: bytes, rules: Rules, bots: Sequence[Bot]) -> tuple[Record, Board]:
-    """Play at the `turn` pace."""
+def play_game(seed: bytes, rules: Rules, bots: Sequence[Bot], together: bool = False) -> tuple[Record, Board]:
+    """Play at the `turn` pace, or with `together`, at the pace where all decide before any order runs."""
     chance = Random(seed)
     state, _ = start(seed, rules, len(bots))
     steps = []
     while state.board.phase != "over":
         step = state.board.step
         orders: list[list[Order]] = [[] for _ in bots]
-        if state.board.phase == "auction":
+        if together or state.board.phase == "auction":
             orders = [bot(state.view(seat), chance) for seat, bot in enumerate(bots)]
             state, _ = play_step(state, orders)
         else:
@@ -40,11 +40,13 @@ def play_game(seed: bytes, rules: Rules, bots: Sequence[Bot]) -> tuple[Record, B
     return Record(seed, rules, tuple(f"Bot {seat + 1}" for seat in state.board.seats), tuple(steps)), state.board
 
 
-def tournament(rules: Rules, entrants: Sequence[Bot], games: int, seed: str) -> Iterator[Result]:
+def tournament(
+    rules: Rules, entrants: Sequence[Bot], games: int, seed: str, together: bool = False
+) -> Iterator[Result]:
     size = len(entrants)
     for game in range(games):
         seated = [entrants[(seat - game) % size] for seat in range(size)]
-        _, board = play_game(hashlib.sha256(f"{seed}/{game}".encode()).digest(), rules, seated)
+        _, board = play_game(hashlib.sha256(f"{seed}/{game}".encode()).digest(), rules, seated, together)
         seats = [(entrant + game) % size for entrant in range(size)]
         wins = [(seat in board.winners) / len(board.winners) for seat in seats]
         yield Result(wins, [board.cash[seat] for seat in seats])

@@ -65,13 +65,14 @@ def verify(
 
 def simulate(
     bots: Annotated[
-        str, typer.Option(help="One for each seat, from tuned, greedy and random.")
+        str, typer.Option(help="One for each seat, from easy, tuned, hard, button, greedy and random.")
     ] = "tuned,greedy,greedy,greedy,greedy",
     games: Annotated[int, typer.Option(min=1)] = 200,
     rules: Annotated[Path | None, typer.Option(metavar="FILE", help="House rules.")] = None,
     seed: Annotated[str, typer.Option(help="Any text. The same one gives the same games.")] = "pbem",
     as_json: JsonOption = False,
     config: ConfigOption = None,
+    together: Annotated[bool, typer.Option("--together", help="All decide before any order runs.")] = False,
 ) -> None:
     """Let bots play a tournament, with the seats rotated."""
     from rich.console import Console
@@ -85,7 +86,8 @@ def simulate(
     names = bots.lower().replace(",", " ").split()
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS or not set(names) <= set(BOTS):
         raise UsageError(f"--bots: give {MIN_PLAYERS} to {MAX_PLAYERS} of {', '.join(BOTS)}, with commas between")
-    played = tournament(load_rules(rules) if rules else DEFAULT_RULES, [BOTS[name] for name in names], games, seed)
+    entrants = [BOTS[name] for name in names]
+    played = tournament(load_rules(rules) if rules else DEFAULT_RULES, entrants, games, seed, together)
     console = Console(stderr=True)
     results = list(track(played, "Playing", games, console=console, transient=True, disable=not console.is_terminal))
     scores = [

@@ -1,0 +1,204 @@
+"""The buttons of a report: whole turns that are sound but not the best, worked out from one seat's view.
+
+Shares are valued by a rule of thumb, and the rivals' replies are not weighed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from math import ceil
+from operator import itemgetter
+
+from pbem.bots.choices import Choice, Chooser, Habits, carry_out
+from pbem.bots.turns import bid, card_orders, seats_ahead, spare_cash, trades
+from pbem.bots.values import Appraiser, Terms
+from pbem.engine.income import income
+from pbem.engine.market import transfer
+from pbem.engine.orders import Bid, Buy, Order, Pass, Plan, Sell
+from pbem.engine.play import rehearse
+from pbem.engine.state import Board, View
+
+
+class Purpose(StrEnum):
+    FAIR_BID = auto()
+    """Offers about what going early is worth."""
+    HIGH_BID = auto()
+    """Offers more, to be surer of an early place."""
+    LOW_BID = auto()
+    """Offers the minimum."""
+    BALANCED = auto()
+    """The trades that look best over the rest of the game."""
+    MORE_INCOME = auto()
+    """Pays more this year than the first button."""
+    MORE_CASH = auto()
+    """Leaves more cash than the first button."""
+    OTHER_SHARES = auto()
+    """Other trades, nearly as good."""
+    HOLD = auto()
+    """No trade: the useful cards, or a pass."""
+    USUAL_SELL_OFF = auto()
+    """The useful cards, or a pass, and the server chooses what to sell first."""
+    SELL_FIRST = auto()
+    """The useful cards, and `company` is sold first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """The figures hold if nobody else moves first."""
+
+    orders: tuple[Order, ...]
+    purpose: Purpose
+    cash_left: int
+    """After the trades, or after paying the top bid. In the final step: after the sell-off."""
+    income: int
+    """The next dividends, after the seat's own trades and cards."""
+    top_bid: int = 0
+    company: str | None = None
+
+
+_RULE_OF_THUMB = Terms(cash=1.0, income=1.0, later=0.5, sell_off=1.0)
+_BID_SHARE = 0.6
+"""The part of what the first place is worth that a fair bid offers."""
+_HIGH_BID_SHARE = 0.9
+_SLACK = 1
+_PLACES_BID_FOR = 4
+_SHORTLIST = 4
+
+
+def advise(view: View, *, others_first: bool) -> list[Advice]:
+    """Two or three turns, the soundest first. Only one where the seat has no real choice, and none after the end.
+
+    With `others_first`, prices may move before the orders run, so each trade has a limit.
+    """
+    match view.board.phase:
+        case "auction":
+            return _bids(view)
+        case "market":
+            return _market_turns(view, others_first)
+        case "final":
+            return _final_turns(view)
+        case "over":
+            return []
+
+
+def button_orders(view: View) -> list[Order]:
+    """The first button."""
+    return list(advise(view, others_first=bool(seats_ahead(view)))[0].orders)
+
+
+def _chooser(view: View) -> Chooser:
+    rules = view.board.rules
+    spread = 1 + max(1, ceil(view.cash / (len(rules.companies) * min(rules.share_prices))))
+    appraiser = Appraiser(view.board, _RULE_OF_THUMB)
+    return Chooser(appraiser, Habits(most_bought=spread, friction=appraiser.forecast.price_step / 10))
+
+
+def _bids(view: View) -> list[Advice]:
+    board, minimum = view.board, view.board.rules.auction.minimum
+    chooser = _chooser(view)
+    early = chooser.affordable(view)
+    late = chooser.affordable(View(_after_rivals_bought(view), view.seat, view.hand))
+    worth = max(0.0, max(map(itemgetter(1), early)) - max(map(itemgetter(1), late)))
+    unit = max(1, min(board.rules.share_prices) // 20)
+    places = min(_PLACES_BID_FOR, len(board.cash) - 1)
+
+    def ladder(share: float, at_least: int) -> Bid:
+        top = max(at_least, spare_cash(early, view.cash, minimum + share * worth, _RULE_OF_THUMB.cash))
+        steps = max(places, (len(board.cash) - 1) / 2)
+        return bid(view, [*(top * (steps - place) / steps // unit * unit for place in range(places)), minimum])
+
+    fair = ladder(_BID_SHARE, minimum)
+    offers = {fair: Purpose.FAIR_BID}
+    offers.setdefault(ladder(_HIGH_BID_SHARE, fair.amounts[0] + 2 * unit), Purpose.HIGH_BID)
+    offers[Bid((minimum,))] = Purpose.LOW_BID
+    tops = {offer: min(view.cash, offer.amounts[0]) for offer in offers}
+    return [
+        Advice((offer,), offers[offer], view.cash - top, income(board, view.seat), top) for offer, top in tops.items()
+    ]
+
+
+def _after_rivals_bought(view: View) -> Board:
+    """The board if each rival spent all on the shares with the best dividend for their price."""
+    board = view.board.copy()
+    board.order = list(board.seats)
+    ahead = Appraiser(board, _RULE_OF_THUMB)
+    pays = {company: ahead.per_share[ahead.forecast.spaces[dividend]] for company, dividend in board.dividends.items()}
+    prices = {company: board.buy_price(company) for company in pays}
+    for seat in board.seats:
+        while seat != view.seat and (
+            offers := [
+                (pays[c] / price, c, price) for c, price in prices.items() if price and price <= board.cash[seat]
+            ]
+        ):
+            _, company, price = max(offers)
+            transfer(board, seat, company, 1, price)
+            prices[company] = board.buy_price(company)
+    return board
+
+
+def _market_turns(view: View, others_first: bool) -> list[Advice]:
+    choices = sorted(_chooser(view).affordable(view, depth=_SHORTLIST), key=lambda choice: -choice[1])[:_SHORTLIST]
+    first, *others = [_market_turn(view, choice, choices, others_first) for choice in choices]
+    found = [first]
+    for purpose, figure in ((Purpose.MORE_INCOME, "income"), (Purpose.MORE_CASH, "cash_left")):
+        best = max(others, key=lambda turn: getattr(turn, figure), default=first)
+        if getattr(best, figure) > getattr(first, figure):
+            others.remove(best)
+            found.append(_for(purpose, best))
+    return [*found, *(_for(Purpose.OTHER_SHARES, turn) for turn in others)][:3]
+
+
+def _for(purpose: Purpose, turn: Advice) -> Advice:
+    return turn if turn.purpose == Purpose.HOLD else Advice(turn.orders, purpose, turn.cash_left, turn.income)
+
+
+def _market_turn(view: View, choice: Choice, shortlist: Sequence[Choice], others_first: bool) -> Advice:
+    after = view.board.copy()
+    carry_out(after, view.seat, choice[2])
+    moves = _useful_moves(after, view)
+    for company, by in moves.items():
+        after.dividends[company] = after.rules.dividends.moved(after.dividends[company], by)
+    own = trades(view.board, choice[2], _SLACK if others_first else None)
+    orders = (*(_with_second_choices(view, own, shortlist) if others_first else own), *card_orders(moves))
+    purpose = Purpose.BALANCED if own else Purpose.HOLD
+    return Advice(orders or (Pass(),), purpose, after.cash[view.seat], income(after, view.seat))
+
+
+def _with_second_choices(view: View, own: list[Buy | Sell], shortlist: Sequence[Choice]) -> list[Order]:
+    """A purchase that fails gives way to one from another good choice, in a company that the turn leaves alone."""
+    named = {trade.company for trade in own}
+    spare: dict[str, Buy] = {}
+    for _, _, changes in shortlist:
+        for trade in trades(view.board, changes, _SLACK):
+            if isinstance(trade, Buy) and trade.company not in named:
+                spare.setdefault(trade.company, trade)
+    seconds = list(spare.values())
+    return [Plan((trade, seconds.pop(0))) if seconds and isinstance(trade, Buy) else trade for trade in own]
+
+
+def _useful_moves(board: Board, view: View) -> dict[str, int]:
+    """Up where the seat is paid for as many shares as the average rival, else down, as far as the track goes."""
+    track, moves = board.rules.dividends.track, {}
+    for company in dict.fromkeys(view.hand):
+        if any(held := board.shares[company]):
+            extra = board.rules.presidency.extra_dividends
+            own = held[view.seat] + extra * (board.presidents[company] == view.seat)
+            space, cards = track.index(board.dividends[company]), view.hand.count(company)
+            is_ahead = own * len(held) >= sum(held) + extra
+            moves[company] = min(cards, len(track) - 1 - space) if is_ahead else -min(cards, space)
+    return moves
+
+
+def _final_turns(view: View) -> list[Advice]:
+    board = view.board
+    cards = card_orders(_useful_moves(board, view))
+    held = [company for company in board.shares if view.holding(company)]
+    found = []
+    for company in [None, *sorted(held, key=lambda company: -(board.sell_price(company) or 0))[: 2 * (len(held) > 1)]]:
+        orders = (*cards, Sell(None, company)) if company else tuple(cards) or (Pass(),)
+        after, _ = rehearse(view, orders)
+        paid = board.copy()
+        paid.dividends = after.dividends
+        purpose = Purpose.SELL_FIRST if company else Purpose.USUAL_SELL_OFF
+        found.append(Advice(orders, purpose, after.cash[view.seat], income(paid, view.seat), company=company))
+    return found
