@@ -4,12 +4,10 @@ import io
 import unicodedata
 from functools import cache, lru_cache
 from math import ceil
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw, ImageFont
 
-if TYPE_CHECKING:
-    from pbem.reports.history import History
+from pbem.reports.views import Chart
 
 WIDTH = 640
 _SCALE = 2
@@ -22,7 +20,7 @@ Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
 @lru_cache(maxsize=8)
-def draw(chart: "History") -> bytes:
+def draw(chart: Chart) -> bytes:
     rows = ceil(len(chart.dividends) / _PER_ROW)
     top = 50 + rows * _ROW
     canvas = _Canvas(top + 90 + max(200, 23 * len(chart.worths)))
@@ -43,7 +41,7 @@ def _dividend(canvas: "_Canvas", left: int, top: int, name: str, values: tuple[i
     canvas.text(left + 108, top + 101, str(values[-1]), 18, _FAINT, anchor="rm")
 
 
-def _worths(canvas: "_Canvas", top: int, bottom: int, chart: "History") -> None:
+def _worths(canvas: "_Canvas", top: int, bottom: int, chart: Chart) -> None:
     left, right = 84, 460
     values = [value for _, each in chart.worths for value in each]
     steps = (factor * 10**power for power in range(2, 20) for factor in (1, 2, 5))

@@ -13,6 +13,7 @@ from css_inline import CSSInliner
 
 from pbem.reports.history import history_of
 from pbem.reports.mime import CHART_ID, as_text, write_mail
+from pbem.reports.overrides import OwnTemplates
 from pbem.reports.plaintext import GLUE, squeeze, tidy
 from pbem.reports.templating import Templates, built_in
 from pbem.reports.views import Letter
@@ -28,8 +29,8 @@ class Press:
     ) -> None:
         self.address, self.any_token, self.plus_addressing = address, any_token, plus_addressing
         self.domain = address.partition("@")[2]
-        self.templates = Templates(own_templates) if own_templates else built_in()
-        self._built_in = built_in() if own_templates else None
+        self._own = OwnTemplates(own_templates) if own_templates else None
+        self.templates = self._own.able_to_say() if self._own else built_in()
 
     def message_id(self, token: str) -> str:
         return f"<{token}@{self.domain}>"
@@ -38,13 +39,17 @@ class Press:
         return self.address.replace("@", f"+{token}@") if self.plus_addressing else self.address
 
     def write(self, letter: Letter) -> bytes:
-        try:
+        if self._own is None:
             return self._write(letter, self.templates)
+        kinds, reasons = (
+            [note.kind for note in letter.notes],
+            [each.reason for each in letter.facts.get("problems", ())],
+        )
+        try:
+            return self._write(letter, self._own.able_to_say(kinds, reasons))
         except Exception as error:
-            if self._built_in is None:
-                raise
             log.error("your own templates failed on %s, so the built-in ones are used: %s", letter.template, error)
-            return self._write(letter, self._built_in)
+            return self._write(letter, built_in())
 
     def _write(self, letter: Letter, templates: Templates) -> bytes:
         game, language = letter.game, letter.reader.language

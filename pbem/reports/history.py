@@ -7,25 +7,16 @@ from typing import Any
 from pbem.engine.selloff import worth
 from pbem.engine.state import Board
 from pbem.reports.templating import Templates
-
-Series = tuple[tuple[str, tuple[int, ...]], ...]
+from pbem.reports.views import Chart
 
 
 @dataclass(frozen=True, slots=True)
-class History:
-    """Only public figures, so that all readers of a language share one drawing."""
-
-    titles: tuple[str, str]
-    dividends: Series
-    highest_dividend: int
-    worths: Series
-    ticks: tuple[str, ...]
-    """The year that has just passed, for the worths."""
+class History(Chart):
     openings: tuple[str, ...]
     """The year that has just begun, for the dividends: its dice are already rolled."""
 
     def png(self) -> bytes:
-        from pbem.reports.chart import draw
+        from pbem.reports.chart import draw  # Pillow is slow to load
 
         return draw(self)
 

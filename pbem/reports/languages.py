@@ -14,14 +14,16 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 
+from pbem.verbs import OWN_WORDS, VERBS
+
 
 class Language:
     def __init__(self, code: str, folders: Sequence[Path]) -> None:
         """An earlier folder's catalogue goes before a later one's, string by string."""
         self.code, self.locale = code, Locale.parse(code)
         self.catalogue = NullTranslations()
-        for path in (folder / "languages" / f"{code}.po" for folder in folders):
-            if path.exists():
+        for folder in folders:
+            for path in sorted((*folder.glob(f"languages/{code}.po"), *folder.glob(f"languages/{code}.*.po"))):
                 compiled = io.BytesIO()
                 write_mo(compiled, read_po(io.StringIO(path.read_text(encoding="utf-8-sig")), abort_invalid=True))
                 self.catalogue.add_fallback(GNUTranslations(io.BytesIO(compiled.getvalue())))
@@ -37,7 +39,7 @@ class Language:
 
     def command(self, command: object) -> str:
         verb, _, rest = str(command).partition(" ")
-        if verb not in ("SAY", "TELL", "NAME", "NEW", "JOIN", "WATCH", "REPLACE"):  # these take the player's own words
+        if verb not in VERBS or VERBS[verb].argument not in OWN_WORDS:
             rest = " ".join(map(self.keyword, rest.split()))
         return f"{self.keyword(verb)} {rest}".strip()
 

@@ -3,25 +3,30 @@
 A mail is written once, in `mails/`, with the macros of `ui.j2`. `text/` and `html/` each have their own `ui.j2`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Literal
 
 from babel.messages.pofile import PoFileError
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateSyntaxError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
+from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
 from pbem.reports import figures, plaintext
 from pbem.reports.languages import Language
 from pbem.reports.suggestions import suggestions
+from pbem.verbs import VERBS
 
 Flavour = Literal["text", "html"]
 
 _PACKAGE = Path(__file__).parent.parent
 BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 """Inside the package in a wheel, beside it in a checkout."""
+_OURS = "built-in:"
 
 
 class TemplateProblem(Exception):
@@ -29,13 +34,21 @@ class TemplateProblem(Exception):
 
 
 class _Loader(FileSystemLoader):
+    def __init__(self, folders: Sequence[Path], flavour: Flavour, passed_over: Sequence[str]) -> None:
+        super().__init__([path for folder in folders for path in (folder / flavour, folder)])
+        self._ours, self._passed_over = FileSystemLoader([BUILT_IN / flavour, BUILT_IN]), passed_over
+
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Any]:
-        source, path, is_current = super().get_source(environment, template)
+        is_ours = template.startswith(_OURS) or template in self._passed_over
+        find = self._ours.get_source if is_ours else super().get_source
+        source, path, is_current = find(environment, template.removeprefix(_OURS))
         return source.removeprefix("\ufeff"), path, is_current
 
 
 class Templates:
-    def __init__(self, own_folder: Path | None = None) -> None:
+    def __init__(self, own_folder: Path | None = None, passed_over: Sequence[str] = ()) -> None:
+        """`passed_over` names files of the host's that are not to be used."""
+        self.passed_over = passed_over
         self.folders = [own_folder, BUILT_IN] if own_folder else [BUILT_IN]
         self._languages: dict[str, Language] = {}
         self._environments: dict[tuple[str, Flavour], Environment] = {}
@@ -70,7 +83,7 @@ class Templates:
 
     def _set_up(self, language: Language, flavour: Flavour) -> Environment:
         environment = Environment(
-            loader=_Loader([path for folder in self.folders for path in (folder / flavour, folder)]),
+            loader=_Loader(self.folders, flavour, self.passed_over),
             extensions=["jinja2.ext.i18n"],
             autoescape=flavour == "html",
             undefined=StrictUndefined,
@@ -99,10 +112,26 @@ class Templates:
             "from_iso": datetime.fromisoformat,
         }
         environment.globals |= {"figures": figures, "suggestions": suggestions, "plaintext": plaintext}
-        environment.globals |= {"language": language.code}
-        environment.globals["ui"] = environment.get_template("ui.j2").module
-        environment.globals["say"] = environment.get_template("parts/phrases.j2").module
+        environment.globals |= {"language": language.code, "verbs": VERBS}
+        environment.globals["ui"] = self._macros(environment, "ui.j2")
+        environment.globals["say"] = self._macros(environment, "parts/phrases.j2")
+
+        @cache
+        def sentences() -> dict[str, Macro]:
+            names = sorted({f"sentences/{path.name}" for each in self.folders for path in each.glob("sentences/*.j2")})
+            return {key: macro for name in names for key, macro in vars(self._macros(environment, name)).items()}
+
+        environment.globals["sentence_for"] = lambda group, key: sentences()[f"{group}_{key}"]
         return environment
+
+    def _macros(self, environment: Environment, name: str) -> SimpleNamespace:
+        """Those of a host's file, and ours wherever that file, copied from an earlier release, lacks one."""
+        names = [f"{_OURS}{name}", name] if len(self.folders) > 1 else [name]
+        macros: dict[str, object] = {}
+        for each in names:
+            with suppress(TemplateNotFound):
+                macros |= vars(environment.get_template(each).module)
+        return SimpleNamespace(**{key: macro for key, macro in macros.items() if isinstance(macro, Macro)})
 
 
 @cache

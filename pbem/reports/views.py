@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
+from enum import StrEnum
 from typing import Any
 
 from pbem.engine.orders import Order
 from pbem.engine.state import Board, View
+from pbem.statuses import LIVE, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +47,11 @@ class GameView:
 
     @property
     def step(self) -> str:
-        return "over" if self.status == "abandoned" else self.board.step if self.board else "lobby"
+        return "over" if self.status == Status.ABANDONED else self.board.step if self.board else "lobby"
 
     @property
     def is_live(self) -> bool:
-        return self.status in ("running", "paused", "asleep")
+        return self.status in LIVE
 
     @property
     def is_awaited(self) -> bool:
@@ -65,9 +67,13 @@ class GameView:
         return View(self.board, self.seat, self.hand)
 
 
+class NoteKind(StrEnum):
+    """Each module lists its own in a subclass. The sentence for `some_kind` is `note_some_kind` in sentences/."""
+
+
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A short piece of news or an acknowledgement. Its kind picks a sentence in parts/notes.j2."""
+    """A short piece of news or an acknowledgement. Its kind is the value of a `NoteKind`."""
 
     kind: str
     facts: Mapping[str, Any] = field(default_factory=dict)
@@ -96,3 +102,18 @@ class Letter:
     answers: str | None = None
     """The Message-ID of the mail that this one answers."""
     attachments: tuple[Attachment, ...] = ()
+
+
+Series = tuple[tuple[str, tuple[int, ...]], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """Only public figures, so that all readers of a language share one drawing."""
+
+    titles: tuple[str, str]
+    dividends: Series
+    highest_dividend: int
+    worths: Series
+    ticks: tuple[str, ...]
+    """The year that has just passed, for the worths."""

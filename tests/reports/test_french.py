@@ -1,11 +1,10 @@
+import io
 import re
-from pathlib import Path
 
 import pytest
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
-import pbem
 from pbem.reading.commands import NotAllowed
 from pbem.reading.language.vocabulary import COMMAND_WORDS, LANGUAGES, ORDER_WORDS
 from pbem.reading.mail import open_mail, read_commands
@@ -20,8 +19,8 @@ TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
 
 def catalogue(code):
-    with (BUILT_IN / "languages" / f"{code}.po").open("rb") as file:
-        return [message for message in read_po(file) if message.id]
+    files = sorted(BUILT_IN.glob(f"languages/{code}*.po"))
+    return [message for file in files for message in read_po(io.StringIO(file.read_text())) if message.id]
 
 
 def forms(text):
@@ -75,14 +74,5 @@ def test_no_english_is_left_in_french_mail():
         assert not re.search(r"\b(the|your|you|and|is|of|to|STEEL|BID)\b", ours), mail
 
 
-def test_every_reason_and_note_in_the_code_has_its_sentence():
-    source = "".join(path.read_text() for path in Path(pbem.__file__).parent.rglob("*.py"))
-    reasons = re.findall(
-        r'(?:Refusal\(|(?:NotAllowed|Unreadable|Ambiguous|Objection)\([\w."]+, |OverLimit\()"(\w+)"', source
-    )
-    notes = re.findall(r'(?:\.note\(|Note\(|announce\([\w.]+, table, )"(\w+)"', source)
-    assert len(reasons) > 50 and len(notes) > 30
-    for name, keys in (("problems", reasons), ("notes", notes)):
-        template = (BUILT_IN / "parts" / f"{name}.j2").read_text()
-        assert [key for key in keys if f'"{key}"' not in template] == []
+def test_a_size_is_said_in_french():
     assert explain(NotAllowed("", "mail_bytes", 2**20), Templates(), "fr").startswith("Le courriel dépasse 1")
