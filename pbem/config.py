@@ -1,6 +1,7 @@
 """The config file, and what the parts of the server need from it."""
 
 import os
+import re
 from dataclasses import fields
 from datetime import timedelta
 from pathlib import Path
@@ -39,6 +40,12 @@ def _language(code: str) -> str:
     if code not in LANGUAGES:
         raise ValueError(f"must be one of {', '.join(LANGUAGES)}")
     return code
+
+
+def _greeting(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9.-]+|\[[A-Za-z0-9.:]+\]", name):
+        raise ValueError("must be a host name, or an address in square brackets")
+    return name
 
 
 def _secure_url(url: str) -> str:
@@ -98,6 +105,7 @@ class Smtp(Login):
     security: Annotated[Security, ANY_CASE] | None = None
     per_minute: Positive | None = None
     per_day: Positive | None = None
+    helo_name: Annotated[str, AfterValidator(_greeting)] | None = None
 
 
 class OAuthSettings(Settings):
@@ -201,6 +209,7 @@ class Config(Settings):
             oauth=oauth if password is None else None,
             ca_file=self.path(login.ca_file) if login.ca_file else None,
             timeout=login.timeout_seconds,
+            helo_name=login.helo_name if isinstance(login, Smtp) else None,
         )
 
 

@@ -92,7 +92,8 @@ def retry(mail_id: Id, config: ConfigOption = None) -> None:
         elif row.state == "dropped":
             raise UsageError(f"{row.recipient} has asked for no more mail")
         else:
-            row.state, row.next_try_at, row.attempts, row.deferred_since = "queued", system_time(), 0, None
+            row.state, row.attempts, row.bounces, row.deferred_since, row.refusal = "queued", 0, 0, None, None
+            row.next_try_at = row.tried_at = system_time()
     print(f"Mail {mail_id} is in the queue again.")
 
 

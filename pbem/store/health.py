@@ -52,12 +52,15 @@ def health(session: Session, now: datetime, *, running: bool, polls: bool) -> He
     late = now - (_CRON_LATE if by_cron else _LATE)
     oldest_in = session.exec(select(func.min(Incoming.arrived_at)).where(Incoming.state == "new")).one()
     oldest_out = session.exec(select(func.min(Outgoing.created_at)).where(Outgoing.state == "queued")).one()
+    kept = select(Outgoing).where(Outgoing.state == "queued", col(Outgoing.refusal).is_not(None))
+    refused = session.exec(kept.order_by(col(Outgoing.id)).limit(1)).first()
     checks = [
         (not running and not by_cron, "the server is not running"),
         (found.last_run and found.last_run < late and (running or by_cron), "the server has done nothing for too long"),
         (polls and (found.last_poll is None or found.last_poll < late), "the mailbox has not been read lately"),
         (polls and (trouble := marks.get_mark(session, marks.IMAP_TROUBLE)), polls and trouble),
         (trouble := marks.get_mark(session, marks.SMTP_TROUBLE), trouble),
+        (refused, refused and f"mail to {refused.recipient} is refused, and is kept: {refused.error}"),
         (oldest_in and oldest_in < late, "received mail is waiting to be handled"),
         (oldest_out and oldest_out < late, "mail is waiting to be sent; see `pbem mail list`"),
         (found.set_aside, "mail was set aside after a fault; see `pbem mail list`"),

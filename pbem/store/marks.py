@@ -2,10 +2,11 @@
 
 import logging
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from pbem.store.tables import Alert, Mark, Person, Tally
+from pbem.store.tables import Alert, Mark, Person, Tally, Unreachable
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +17,14 @@ LAST_POLL = "last_poll"
 FIRST_MAIL = "first_mail"
 IMAP_TROUBLE = "imap_trouble"
 SMTP_TROUBLE = "smtp_trouble"
+RESTORED = "restored"
+"""Left by `pbem restore`, for the referee to act on and clear. Read it with `restored`."""
+
+
+class Restore(NamedTuple):
+    at: datetime
+    alive_at: datetime
+    """When the backup's database was last at work: the games went back to then."""
 
 
 def get_mark(session: Session, name: str) -> str | None:
@@ -32,10 +41,19 @@ def set_mark(session: Session, name: str, value: str | datetime) -> None:
     session.merge(Mark(name=name, value=value if isinstance(value, str) else value.isoformat()))
 
 
+def restored(session: Session) -> Restore | None:
+    value = get_mark(session, RESTORED)
+    return Restore(*map(datetime.fromisoformat, value.split())) if value else None
+
+
+def set_restored(session: Session, restore: Restore) -> None:
+    set_mark(session, RESTORED, f"{restore.at.isoformat()} {restore.alive_at.isoformat()}")
+
+
 def spend(session: Session, key: str, now: datetime, limit: int, period: timedelta, amount: int = 1) -> bool:
     """Count against a limit, unless that would break it."""
     tally = session.get(Tally, key) or Tally(key=key, since=now)
-    if now - tally.since >= period:
+    if not tally.since <= now < tally.since + period:
         tally.since, tally.count = now, 0
     if tally.count + amount > limit:
         return False
@@ -47,7 +65,7 @@ def spend(session: Session, key: str, now: datetime, limit: int, period: timedel
 
 def alert(session: Session, key: str, text: str, now: datetime) -> None:
     """Tell the host, at most once a day for one key."""
-    recent = select(Alert.id).where(Alert.key == key, col(Alert.at) > now - timedelta(days=1))
+    recent = select(Alert.id).where(Alert.key == key, col(Alert.at) > now - timedelta(days=1), col(Alert.at) <= now)
     if session.exec(recent).first() is None:
         log.warning("%s", text)
         session.add(Alert(key=key, text=text, at=now))
@@ -55,6 +73,31 @@ def alert(session: Session, key: str, text: str, now: datetime) -> None:
 
 
 def mark_unreachable(session: Session, address: str, why: str, now: datetime) -> None:
+    """Their deadlines run again, and they get no more mere news. The host is told, once."""
+    if unreachable(session, address):
+        return
     if person := session.get(Person, address):
         person.bounced = True
-    alert(session, f"unreachable {address}", f"Mail to {address} cannot be delivered: {why}", now)
+        session.merge(Unreachable(address=address, why=why, since=now, organiser_told=False))
+        session.flush()
+    remedy = "If the address is wrong, `pbem game replace` gives the seat to another. A reply from them also ends this."
+    alert(session, f"unreachable {address}", f"Mail to {address} cannot be delivered: {why}. {remedy}", now)
+
+
+def mark_reachable(session: Session, address: str) -> None:
+    if person := session.get(Person, address):
+        person.bounced = False
+    if known := session.get(Unreachable, address):
+        session.delete(known)
+    session.flush()
+
+
+def unreachable(session: Session, address: str) -> Unreachable | None:
+    person = session.get(Person, address)
+    return session.get(Unreachable, address) if person and person.bounced else None
+
+
+def unreachable_untold(session: Session) -> list[Unreachable]:
+    """Those whose organisers have yet to hear of it. Whoever tells them sets `organiser_told`."""
+    untold = select(Unreachable).join(Person).where(col(Person.bounced), ~col(Unreachable.organiser_told))
+    return list(session.exec(untold))

@@ -8,11 +8,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, Protocol
 
+from pbem.store.refusals import fit_to_show
+
 Security = Literal["tls", "starttls", "none"]
 Now = Callable[[], datetime]
 
 _BASIC_AUTH_OFF = re.compile(r"basic ?auth\w* (?:is )?(?:disabled|blocked)", re.IGNORECASE)
-_TOKEN = re.compile(r"pbem[a-z2-7]{18}", re.IGNORECASE)
+_SMTP_LOGIN_OFF = re.compile(r"SmtpClientAuthentication is disabled", re.IGNORECASE)
 
 
 class Unavailable(Exception):
@@ -44,13 +46,14 @@ class Account:
     oauth: AccessTokens | None = None
     ca_file: Path | None = None
     timeout: float = 60
+    helo_name: str | None = None
 
     def __str__(self) -> str:
         return f"the {self.protocol} server {self.host}:{self.port}"
 
     def tls(self) -> ssl.SSLContext:
         try:
-            return ssl.create_default_context(cafile=self.ca_file)
+            return tls_context(self.ca_file)
         except OSError as error:
             raise Misconfigured(f"cannot use ca_file {self.ca_file}: {self.words(error)}") from None
 
@@ -58,11 +61,16 @@ class Account:
         """What a server said, on one line, and without anything secret that it may have echoed."""
         text = said.decode("utf-8", "replace") if isinstance(said, bytes) else str(said) or type(said).__name__
         text = re.sub(r"^b['\"](.*)['\"]$", r"\1", " ".join(text.split()))
-        return _TOKEN.sub("…", text.replace(self.password, "…") if self.password else text)[:300]
+        return fit_to_show(text.replace(self.password, "…") if self.password else text)
 
     def refused_login(self, said: object) -> Misconfigured:
         words = self.words(said)
-        if _BASIC_AUTH_OFF.search(words):
+        if _SMTP_LOGIN_OFF.search(words):
+            advice = (
+                "the provider has switched SMTP off for this mailbox, so no password or new login helps: "
+                "have it allow authenticated SMTP, or send through another relay"
+            )
+        elif _BASIC_AUTH_OFF.search(words):
             advice = "this provider takes no passwords, not even app passwords: set up OAuth2 under [oauth]"
         else:
             advice = "run `pbem login` again" if self.oauth else "check the user and the password"
@@ -70,8 +78,19 @@ class Account:
 
     def failure(self, error: Exception) -> Unavailable:
         if isinstance(error, ssl.SSLCertVerificationError):
-            advice = "check the host name, or name a private authority in ca_file"
+            advice = "check the host name and this machine's clock, " + (
+                f"and that {self.ca_file} holds the authority that signed it"
+                if self.ca_file
+                else "or name a private authority in ca_file"
+            )
             return Misconfigured(f"the TLS certificate of {self} is not trusted ({error.verify_message}); {advice}")
         if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
             return Misconfigured(f'{self} does not speak TLS from the start; try security = "starttls"')
         return Unavailable(f"cannot reach {self}: {self.words(error)}")
+
+
+def tls_context(ca_file: Path | None) -> ssl.SSLContext:
+    context = ssl.create_default_context(cafile=ca_file)
+    if ca_file:  # from Python 3.13, strict checks refuse a home-made authority that has no keyUsage
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

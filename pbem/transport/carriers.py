@@ -4,30 +4,44 @@ import base64
 import mailbox
 import re
 import smtplib
-from contextlib import suppress
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
+from pbem.store.refusals import Verdict, judge
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Unavailable
 
-_OUR_QUOTA = re.compile(
-    r"5\.4\.5|sending (?:limit|quota)|daily|rate.?limit|too many (?:messages|e?mails)|submission", re.I
-)
-_ANY_QUOTA = re.compile(r"quota|limit (?:exceeded|reached)", re.IGNORECASE)
-_THEIR_QUOTA = re.compile(r"[45]\.2\.2|5\.3\.4|mailbox|recipient|size", re.IGNORECASE)
-_NOT_LOGGED_IN = re.compile(r"authenticat|relay(?:ing)? (?:access )?(?:denied|not (?:permitted|allowed))", re.I)
+_FULL_HOST_NAME = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?<!\.local)(?<!\.localdomain)")
 
 
 class Deferred(Exception):
-    """This mail was put off. Others may go."""
+    """This mail did not go, and is to be kept. Others may go."""
+
+    verdict = Verdict.UNCLEAR
 
 
-class OverQuota(Deferred):
-    """The relay named a recipient and a quota, but not whose it is."""
+class MailboxClosed(Deferred):
+    verdict = Verdict.THEIR_MAILBOX
+
+
+class OverQuota(Deferred, NeedsHost):
+    """The relay named our quota. It may have meant this one mail, so others are still tried."""
+
+    verdict = Verdict.OUR_QUOTA
+
+
+class NotAllowedToSend(Deferred, NeedsHost):
+    """The relay named our login, address or greeting. Others are still tried."""
+
+    verdict = Verdict.OUR_ACCOUNT
 
 
 class Refused(Exception):
-    """This mail was refused for good. Others may go."""
+    """The relay says plainly that there is no such address. Others may go."""
+
+    verdict = Verdict.NO_SUCH_ADDRESS
 
 
 class Carrier(Protocol):
@@ -43,14 +57,20 @@ class MaildirCarrier:
         self.path = path
 
     def open(self) -> None:
-        for folder in ("tmp", "new", "cur"):
-            (self.path / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._writing():
+            for folder in ("tmp", "new", "cur"):
+                (self.path / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def send(self, recipient: str, raw: bytes) -> None:
-        try:
+        with self._writing():
             if not (self.path / "new").is_dir():
                 self.open()
             mailbox.Maildir(self.path, create=False).add(raw.replace(b"\r\n", b"\n"))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise NeedsHost(f"cannot write to the Maildir {self.path}: {error.strerror}") from None
 
@@ -68,14 +88,14 @@ class Relay:
     def open(self) -> None:
         if self._smtp is not None:
             return
-        account, domain = self.account, self.sender.partition("@")[2]
+        account = self.account
+        place = account.host, account.port, "localhost"
         try:
             if account.security == "tls":
-                self._smtp = smtplib.SMTP_SSL(
-                    account.host, account.port, domain, timeout=account.timeout, context=account.tls()
-                )
+                self._smtp = smtplib.SMTP_SSL(*place, timeout=account.timeout, context=account.tls())
             else:
-                self._smtp = smtplib.SMTP(account.host, account.port, domain, timeout=account.timeout)
+                self._smtp = smtplib.SMTP(*place, timeout=account.timeout)
+            self._smtp.local_hostname = account.helo_name or self._greeting(self._smtp)
             if account.security == "starttls":
                 self._smtp.starttls(context=account.tls())
             self._smtp.ehlo_or_helo_if_needed()
@@ -92,13 +112,16 @@ class Relay:
         try:
             self._smtp.sendmail(self.sender, [recipient], raw)
         except OSError as error:
-            verdict = self._verdict(error)
-            if isinstance(verdict, Unavailable):
+            is_cut = self._smtp.sock is None  # smtplib closes it after a 421, a hang-up or a timeout
+            if is_cut or isinstance(error, smtplib.SMTPSenderRefused):
                 self._drop()
-                if reused and not isinstance(verdict, NeedsHost):  # servers end idle or long connections
+                if reused:  # servers end idle or long connections
                     self.send(recipient, raw)
                     return
-            raise verdict from None
+            raise self._why_not_sent(error) from None
+        except Exception as error:  # such as an address that smtplib cannot write
+            self._drop()
+            raise Deferred(f"this mail cannot be sent by SMTP ({type(error).__name__})") from None
 
     def close(self) -> None:
         if self._smtp:
@@ -111,46 +134,71 @@ class Relay:
             self._smtp.close()
         self._smtp = None
 
+    def _greeting(self, smtp: smtplib.SMTP) -> str:
+        """Never the mailbox's own domain: a shared host takes that for an impostor."""
+        name, domain = socket.gethostname().lower(), self.sender.partition("@")[2]
+        if _FULL_HOST_NAME.fullmatch(name) and name != domain:
+            return name
+        assert smtp.sock is not None
+        address = smtp.sock.getsockname()[0].partition("%")[0]
+        return f"[IPv6:{address}]" if ":" in address else f"[{address}]"
+
     def _log_in(self, smtp: smtplib.SMTP) -> None:
+        """By one mechanism. `smtplib.login` tries each in turn, and loses the refusal if the server hangs up."""
         user, password = self.account.user or "", self.account.password or ""
+        offered = smtp.esmtp_features.get("auth", "").upper().split()
+        smtp.user, smtp.password = user, password
         if self.account.oauth:
             proof = f"user={user}\1auth=Bearer {self.account.oauth.access_token()}\1\1"
             smtp.auth("XOAUTH2", lambda challenge=None: proof if challenge is None else "")
-        elif (user + password).isascii():
-            smtp.login(user, password)
-        else:  # smtplib can only send ASCII
+        elif not (user + password).isascii():  # smtplib can only send ASCII
             code, said = smtp.docmd("AUTH", "PLAIN " + base64.b64encode(f"\0{user}\0{password}".encode()).decode())
             if code != 235:
                 raise smtplib.SMTPAuthenticationError(code, said)
+        elif "CRAM-MD5" in offered and self.account.security == "none":
+            smtp.auth("CRAM-MD5", smtp.auth_cram_md5)
+        elif "PLAIN" in offered:
+            smtp.auth("PLAIN", smtp.auth_plain)
+        elif "LOGIN" in offered:
+            smtp.auth("LOGIN", smtp.auth_login)
+        else:
+            smtp.login(user, password)
 
     def _not_opened(self, error: Exception) -> Unavailable:
+        account = self.account
         if isinstance(error, Unavailable):
             return error
         if isinstance(error, smtplib.SMTPAuthenticationError) and error.smtp_code >= 500:
-            if self.account.oauth:
-                self.account.oauth.discard()
-            return self.account.refused_login(error.smtp_error)
+            if account.oauth:
+                account.oauth.discard()
+            return account.refused_login(error.smtp_error)
         if isinstance(error, smtplib.SMTPNotSupportedError):
-            return Misconfigured(f"{self.account} does not suit smtp.security or smtp.user: {error}")
-        return self.account.failure(error)
+            return Misconfigured(f"{account} does not suit smtp.security or smtp.user: {error}")
+        if isinstance(error, smtplib.SMTPResponseException):
+            words = f"{error.smtp_code} {account.words(error.smtp_error)}"
+            if isinstance(error, smtplib.SMTPHeloError) and error.smtp_code >= 500:
+                return NeedsHost(f"{account} refused our greeting ({words}); set smtp.helo_name")
+            return (NeedsHost if error.smtp_code >= 500 else Unavailable)(f"{account} takes no mail for now: {words}")
+        return account.failure(error)
 
-    def _verdict(self, error: OSError) -> Exception:
-        """Whose trouble it is: this mail's, or the whole account's."""
+    def _why_not_sent(self, error: OSError) -> Exception:
+        """What comes after the recipient was named may be about this one mail, so it never stops the others."""
         if isinstance(error, smtplib.SMTPRecipientsRefused):
             code, said = next(iter(error.recipients.values()))
-            words = f"{code} {self.account.words(said)}"
         elif isinstance(error, smtplib.SMTPResponseException):
-            code, words = error.smtp_code, f"{error.smtp_code} {self.account.words(error.smtp_error)}"
+            code, said = error.smtp_code, error.smtp_error  # type: ignore[assignment]
         else:
-            return self.account.failure(error)
-        is_ours, may_be_ours = _OUR_QUOTA.search(words), _ANY_QUOTA.search(words) and not _THEIR_QUOTA.search(words)
-        if may_be_ours and not is_ours and isinstance(error, smtplib.SMTPRecipientsRefused):
-            return OverQuota(words)
-        if is_ours or may_be_ours:
-            return NeedsHost(f"the sending quota at {self.account} is used up: {words}")
-        about_us = isinstance(error, smtplib.SMTPSenderRefused) and code != 552
-        if code in (530, 535) or (code >= 500 and (about_us or _NOT_LOGGED_IN.search(words))):
-            return NeedsHost(f"{self.account} will not take mail from {self.sender}: {words}")
-        if code == 421 or code < 400 or about_us:
+            return Deferred(f"the connection to {self.account} broke during this mail: {self.account.words(error)}")
+        words = f"{code} {self.account.words(said)}"
+        verdict = judge(code, None, said.decode("utf-8", "replace") if isinstance(said, bytes) else said)
+        if verdict is Verdict.OUR_QUOTA:
+            return OverQuota(f"the sending quota at {self.account} is used up: {words}")
+        is_at_sender = isinstance(error, smtplib.SMTPSenderRefused) and code != 552  # which is about the size
+        if verdict is Verdict.OUR_ACCOUNT or (is_at_sender and code >= 500):
+            is_greeting = re.search(r"\b(?:helo|ehlo)\b", words, re.IGNORECASE)
+            advice = "set smtp.helo_name" if is_greeting else "check that smtp.user may send from that address"
+            return NotAllowedToSend(f"{self.account} will not take mail from {self.sender}: {words}; {advice}")
+        if is_at_sender and code == 421:
             return Unavailable(f"{self.account} takes no mail for now: {words}")
-        return Deferred(words) if code < 500 else Refused(words)
+        kinds = {Verdict.NO_SUCH_ADDRESS: Refused, Verdict.THEIR_MAILBOX: MailboxClosed}
+        return kinds.get(verdict, Deferred)(words)

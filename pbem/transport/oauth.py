@@ -5,7 +5,6 @@ import hashlib
 import json
 import os
 import secrets
-import ssl
 import threading
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -16,7 +15,7 @@ from urllib.error import HTTPError
 from urllib.parse import parse_qs, urlencode, urlsplit
 from urllib.request import urlopen
 
-from pbem.transport.account import Misconfigured, Now, Unavailable
+from pbem.transport.account import Misconfigured, Now, Unavailable, tls_context
 
 REDIRECT = "http://localhost"
 
@@ -34,12 +33,16 @@ class OAuth:
     _access: tuple[str, datetime] | None = field(default=None, repr=False)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def __post_init__(self) -> None:
+        self._asked_at = self.now()
+
     def access_token(self) -> str:
         with self._lock:
-            if self._access is None or self._access[1] <= self.now():
+            if self._access is None or not self._asked_at <= self.now() < self._access[1]:
                 refresh_token = self._saved() or self.refresh_token
                 if not refresh_token:
                     raise Misconfigured("there is no OAuth2 refresh token yet; run `pbem login`")
+                self._asked_at = self.now()
                 self._access = self._ask(grant_type="refresh_token", refresh_token=refresh_token)
             return self._access[0]
 
@@ -74,7 +77,7 @@ class OAuth:
         form = {"client_id": self.client_id, "client_secret": self.client_secret, "scope": self.scope, **grant}
         data = urlencode({key: value for key, value in form.items() if value}).encode()
         try:
-            context = ssl.create_default_context(cafile=self.ca_file)
+            context = tls_context(self.ca_file)
             with urlopen(self.token_url, data, timeout=30, context=context) as response:
                 answer = json.load(response)
             token, lifetime = str(answer["access_token"]), float(answer.get("expires_in", 3600))

@@ -6,34 +6,47 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import bindparam, func, or_
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import col, select, update
+from sqlmodel import Session, col, select, update
 
-from pbem.store import marks
+from pbem.store import marks, undelivered
 from pbem.store.database import Database, cause
 from pbem.store.tables import Outgoing
 from pbem.transport.account import NeedsHost, Now, Unavailable
-from pbem.transport.carriers import Carrier, Deferred, OverQuota, Refused, Relay
+from pbem.transport.carriers import Carrier, Deferred, Refused, Relay
 
 log = logging.getLogger(__name__)
 
-GIVE_UP_AFTER = timedelta(days=2)
-"""For a recipient that the relay keeps putting off. While the relay itself is down, nothing is given up."""
+GIVE_UP_AFTER = undelivered.MAILBOX_PATIENCE
 _NEWS_SHARE = 0.8
 """Of the daily cap. The rest is kept for mail that a game waits on."""
 _BATCH = 50
 _LINGER = timedelta(seconds=30)
+_MOST_REFUSALS = 20
+"""In a row. Then, for a minute, only mail that has never been refused is tried."""
 
-_DUE = (
-    select(Outgoing.id, Outgoing.urgent)
-    .where(col(Outgoing.state) == "queued", col(Outgoing.next_try_at) <= bindparam("now"))
-    .where(col(Outgoing.urgent) == bindparam("urgent"))
-    .order_by(col(Outgoing.id))
-    .limit(_BATCH)
+_ID, _QUEUED = col(Outgoing.id), col(Outgoing.state) == "queued"
+_CLOCK_WENT_BACK = func.coalesce(Outgoing.tried_at, Outgoing.created_at) > bindparam("now")
+_DUE = select(Outgoing.id, Outgoing.urgent, Outgoing.attempts).where(
+    _QUEUED,
+    or_(col(Outgoing.next_try_at) <= bindparam("now"), _CLOCK_WENT_BACK),
+    or_(col(Outgoing.attempts) == 0, bindparam("retries")),
 )
-_ONE = select(Outgoing).where(col(Outgoing.id) == bindparam("mail"), col(Outgoing.state) == "queued")
-_SENT = update(Outgoing).where(col(Outgoing.id) == bindparam("mail")).values(state="sent", done_at=bindparam("now"))
+_FIRST_DUE = _DUE.order_by(col(Outgoing.urgent).desc(), col(Outgoing.attempts), _ID).limit(_BATCH)
+_ONE = select(Outgoing).where(bindparam("mail") == _ID, _QUEUED)
+_SENT = update(Outgoing).where(bindparam("mail") == _ID).values(state="sent", done_at=bindparam("now"))
+
+
+@dataclass(frozen=True, slots=True)
+class _Pause:
+    """It also ends if the clock is set back to before it began."""
+
+    since: datetime
+    length: timedelta = timedelta()
+
+    def holds(self, now: datetime) -> bool:
+        return self.since <= now < self.since + self.length
 
 
 @dataclass
@@ -46,11 +59,14 @@ class Sender:
 
     def __post_init__(self) -> None:
         self.wake = threading.Event()
-        self._failures = 0
         self.trouble: str | None = None
-        self._marks_are_stale = True
-        self._paused_until = self._last_sent = self.now()
-        self._unrecorded: int | None = None
+        """What keeps our account from sending, as of the latest try."""
+        self._failures = self._refusals = 0
+        self._marks_are_stale, self._is_cut_off = True, False
+        self._last_sent = self.now()
+        self._pause = self._pause_of_retries = _Pause(self._last_sent)
+        self._unrecorded: Any = None
+        self._refused: set[int] = set()
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
@@ -59,112 +75,123 @@ class Sender:
                 self.send_due(stop)
             except Exception as error:  # such as a full disk; the mail stays queued
                 log.error("cannot work the outbox: %s", cause(error))
-            if self.now() - self._last_sent > _LINGER:
+            if abs(self.now() - self._last_sent) > _LINGER:
                 self.carrier.close()
             self.wake.wait(1)
         self.carrier.close()
 
     def send_due(self, stop: threading.Event | None = None) -> None:
         self._record_sent()
-        while self.now() >= self._paused_until and (batch := self._next_batch()):
+        while not self._pause.holds(self.now()) and not (stop and stop.is_set()):
+            batch = self._next_batch()
+            is_retry_through = False
             for mail_id in batch:
-                if (stop and stop.is_set()) or not self._send(mail_id):
-                    return
-            if len(batch) < _BATCH and not (self.per_minute or self.per_day):
-                return
-
-    def _next_batch(self) -> list[int]:
-        now = self.now()
-        with self.database.reading() as session:
-            prompts, news = (
-                [row.id for row in session.connection().execute(_DUE, {"now": now, "urgent": urgent})]
-                for urgent in (True, False)
-            )
-            room = news_room = _BATCH
-            if prompts or news:
-                for limit, period in ((self.per_minute, timedelta(minutes=1)), (self.per_day, timedelta(days=1))):
-                    if limit:
-                        recent = col(Outgoing.state) == "sent", col(Outgoing.done_at) > now - period
-                        sent = session.exec(select(func.count()).where(*recent)).one()
-                        room = max(0, min(room, limit - sent))
-                        news_room = max(1, int(limit * _NEWS_SHARE)) - sent if period.days else news_room
-        chosen = prompts[:room] + news[: max(0, min(room, news_room) - len(prompts))]
-        return sorted(chosen) if len(chosen) == len(prompts) + len(news) else chosen
-
-    def _send(self, mail_id: int) -> bool:
-        """False if no other mail should be tried for now."""
-        with self.database.reading() as session:
-            mail = session.connection().execute(_ONE, {"mail": mail_id}).first()
-        if mail is None:
-            return True
-        try:
-            self.carrier.send(mail.recipient, mail.raw)
-        except (Deferred, Refused, Unavailable) as error:
-            self._note_failure(mail_id, error)
-            return not isinstance(error, Unavailable)
-        log.info("out #%d to %s: %s%s sent", mail_id, mail.recipient, mail.kind, _of(mail))
-        self._failures, self._last_sent, self._unrecorded = 0, self.now(), mail_id
-        self._record_sent()
-        return True
-
-    def _record_sent(self) -> None:
-        """While this fails, as on a full disk, nothing more is sent, so one mail does not go out over and over."""
-        if self._unrecorded is None:
-            return
-        with self.database.transaction() as session:
-            session.connection().execute(_SENT, {"mail": self._unrecorded, "now": self._last_sent})
-            if self._marks_are_stale:
-                marks.set_mark(session, marks.SMTP_TROUBLE, "")
-                if isinstance(self.carrier, Relay):
-                    marks.set_mark(session, marks.SMTP_WORKED, self._last_sent)
-        self._unrecorded, self.trouble, self._marks_are_stale = None, None, False
+                if not self._pause.holds(self.now()) and not (stop and stop.is_set()):
+                    is_retry_through |= self._send(mail_id)
+            if not batch and self._is_cut_off:
+                self._try_the_connection()
+            if not batch or (len(batch) < _BATCH and not (self.per_minute or self.per_day or is_retry_through)):
+                break
+        if self._refused:
+            with self.database.transaction() as session:
+                self.trouble = undelivered.weigh(session, self._refused, self.now()) or self.trouble
+            self._refused = set()
 
     def note_trouble(self, error: Unavailable, *, is_overdue: bool = False) -> None:
-        self.trouble, self._marks_are_stale = str(error), True
+        self.trouble, self._marks_are_stale, self._is_cut_off = str(error), True, True
         with self.database.transaction() as session:
             marks.set_mark(session, marks.SMTP_TROUBLE, str(error))
             if isinstance(error, NeedsHost) or is_overdue:
                 marks.alert(session, "smtp", f"Mail is being kept, not sent: {error}", self.now())
 
-    def _note_failure(self, mail_id: int, error: Exception) -> None:
+    def _next_batch(self) -> list[int]:
         now = self.now()
-        if isinstance(error, Unavailable):
-            self._failures += 1
-            self._paused_until = now + _backoff(self._failures, 900 if isinstance(error, NeedsHost) else 120)
+        with self.database.engine.connect() as connection:
+            due = connection.execute(_FIRST_DUE, {"now": now, "retries": not self._pause_of_retries.holds(now)}).all()
+            room = news_room = _BATCH
+            for limit, period in ((self.per_minute, timedelta(minutes=1)), (self.per_day, timedelta(days=1))):
+                if limit and due:
+                    recent = col(Outgoing.done_at) > now - period, col(Outgoing.done_at) <= now
+                    sent = connection.execute(select(func.count()).where(Outgoing.state == "sent", *recent)).one()[0]
+                    room = max(0, min(room, limit - sent))
+                    news_room = max(1, int(limit * _NEWS_SHARE)) - sent if period.days else news_room
+        prompts, news = ([row.id for row in due if row.urgent == urgent] for urgent in (True, False))
+        chosen = prompts[:room] + news[: max(0, min(room, news_room) - len(prompts))]
+        return sorted(chosen) if len(chosen) == len(due) else chosen
+
+    def _send(self, mail_id: int) -> bool:
+        """True if it went after having been refused, so that others like it are due again."""
+        with self.database.engine.connect() as connection:
+            mail = connection.execute(_ONE, {"mail": mail_id}).first()
+        if mail is None or (mail.attempts and self._pause_of_retries.holds(self.now())):
+            return False
         try:
-            queued_at = self._store_failure(mail_id, error, now)
-            if isinstance(error, Unavailable):
-                self.note_trouble(error, is_overdue=now - queued_at > timedelta(hours=6))
-        except DBAPIError:
-            self._paused_until = max(self._paused_until, now + timedelta(seconds=5))
-            raise
+            self.carrier.send(mail.recipient, mail.raw or b"")
+        except (Deferred, Refused) as error:
+            self._note_refusal(mail, error)
+            return False
+        except Unavailable as error:
+            self._note_outage(error, waiting_since=mail.created_at)
+            return False
+        log.info("out #%d to %s: %s%s sent", mail_id, mail.recipient, mail.kind, _of(mail))
+        self._failures = self._refusals = 0
+        self._last_sent, self._unrecorded = self.now(), mail
+        self._pause_of_retries = _Pause(self._last_sent)
+        self._record_sent()
+        return mail.refusal is not None
 
-    def _store_failure(self, mail_id: int, error: Exception, now: datetime) -> datetime:
-        """Returns when the mail was queued."""
+    def _record_sent(self) -> None:
+        """While this fails, as on a full disk, nothing more is sent, so one mail does not go out over and over."""
+        if (mail := self._unrecorded) is None:
+            return
         with self.database.transaction() as session:
-            mail = session.get(Outgoing, mail_id)
-            if mail is None:
-                return now
-            mail.attempts += 1
-            mail.error = str(error)
-            if isinstance(error, Unavailable):
-                if mail.attempts > 5:  # this very mail may be what breaks the connection, so let others pass
-                    mail.next_try_at = self._paused_until + timedelta(seconds=5)
-            elif isinstance(error, Deferred) and now - (mail.deferred_since or now) < GIVE_UP_AFTER:
-                mail.deferred_since = mail.deferred_since or now
-                mail.next_try_at = now + _backoff(mail.attempts, 3600)
-                if isinstance(error, OverQuota):
-                    marks.alert(session, "quota", f"Mail is being kept, as a quota is used up: {error}", now)
-            else:
-                mail.state, mail.done_at = "failed", now
-                marks.mark_unreachable(session, mail.recipient, str(error), now)
-            fate = "failed" if mail.state == "failed" else "kept for another try"
-            log.warning("out #%d to %s: %s%s %s: %s", mail.id, mail.recipient, mail.kind, _of(mail), fate, error)
-        return mail.created_at
+            session.connection().execute(_SENT, {"mail": mail.id, "now": self._last_sent})
+            if mail.refusal and not mail.bounces:
+                alike = or_(col(Outgoing.recipient) == mail.recipient, col(Outgoing.wording) == mail.wording)
+                waiting = update(Outgoing).where(_QUEUED, col(Outgoing.bounces) == 0, _ID.not_in(self._refused), alike)
+                session.connection().execute(waiting.values(next_try_at=self._last_sent))
+            if self._marks_are_stale:
+                self._clear_marks(session)
+        self._unrecorded, self.trouble, self._marks_are_stale, self._is_cut_off = None, None, False, False
 
+    def _clear_marks(self, session: Session) -> None:
+        marks.set_mark(session, marks.SMTP_TROUBLE, "")
+        if isinstance(self.carrier, Relay):
+            marks.set_mark(session, marks.SMTP_WORKED, self.now())
 
-def _backoff(attempts: int, longest: int) -> timedelta:
-    return timedelta(seconds=min(2 ** min(attempts - 1, 20), longest))
+    def _try_the_connection(self) -> None:
+        """With nothing to send, nothing else would show that the trouble is over."""
+        try:
+            self.carrier.open()
+        except Unavailable as error:
+            self._note_outage(error, waiting_since=self.now())
+            return
+        with self.database.transaction() as session:
+            self._clear_marks(session)
+        self.trouble, self._is_cut_off = None, False
+
+    def _note_outage(self, error: Unavailable, waiting_since: datetime) -> None:
+        """The relay was never told of the mail, so no other mail would fare better."""
+        now, longest = self.now(), 900 if isinstance(error, NeedsHost) else 120
+        self._pause = _Pause(now, timedelta(seconds=min(2 ** min(self._failures, 20), longest)))
+        self._failures += 1
+        log.warning("mail is kept for another try: %s", error)
+        self.note_trouble(error, is_overdue=now - waiting_since > timedelta(hours=6))
+
+    def _note_refusal(self, mail: Any, error: Deferred | Refused) -> None:
+        now = self.now()
+        log.warning("out #%d to %s: %s%s not taken: %s", mail.id, mail.recipient, mail.kind, _of(mail), error)
+        self._refusals += 1
+        if self._refusals >= _MOST_REFUSALS:
+            self._refusals, self._pause_of_retries = 0, _Pause(now, timedelta(minutes=1))
+        try:
+            with self.database.transaction() as session:
+                if row := session.get(Outgoing, mail.id):
+                    undelivered.note_refusal(row, error.verdict, str(error), now)
+        except DBAPIError:
+            self._pause = _Pause(now, timedelta(seconds=5))
+            raise
+        self._refused.add(mail.id)
 
 
 def _of(mail: Any) -> str:

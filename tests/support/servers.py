@@ -154,7 +154,10 @@ class Dovecot:
 
 
 class SmtpRelay:
-    """`replies` holds what to say instead of 250, by recipient, or under "DATA" for every mail."""
+    """`replies` holds what to say instead of 250: by recipient, or under "MAIL", "RCPT" or "DATA" for every mail.
+
+    Under "DATA" it may be a function of the mail's bytes, which can also return "hang up".
+    """
 
     def __init__(self, folder, authority=None, implicit_tls=False):
         authority = authority or trustme.CA()
@@ -164,6 +167,7 @@ class SmtpRelay:
         authority.issue_cert("localhost", "127.0.0.1").configure_cert(context)
         self.received, self.replies, self.logins, self.password = [], {}, 0, PASSWORD
         self.forward, self.is_valid_token = None, lambda token: False
+        self.greeting, self.hangs_up_after_login = None, False
         self.security = "tls" if implicit_tls else "starttls"
         tls = {"ssl_context": context, "auth_require_tls": False} if implicit_tls else {"tls_context": context}
         self.controller = Controller(
@@ -190,6 +194,8 @@ class SmtpRelay:
 
     def _check(self, server, session, envelope, mechanism, login):
         self.logins += 1
+        if self.hangs_up_after_login:
+            server.loop.call_soon(server.transport.close)
         return AuthResult(
             success=login.password.decode() == self.password, handled=False, message=self.replies.get("AUTH")
         )
@@ -198,16 +204,26 @@ class SmtpRelay:
         token = base64.b64decode(args[1]).decode().partition("Bearer ")[2].rstrip("\1")
         return AuthResult(success=self.is_valid_token(token), handled=False)
 
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        self.greeting = session.host_name
+        if "MAIL" not in self.replies:
+            envelope.mail_from = address
+        return self.replies.get("MAIL", "250 OK")
+
     async def handle_RCPT(self, server, session, envelope, address, options):
         if not session.authenticated:
             return "530 5.7.0 Authentication required"
-        if address not in self.replies:
+        reply = self.replies.get(address) or self.replies.get("RCPT")
+        if reply is None:
             envelope.rcpt_tos.append(address)
-        return self.replies.get(address, "250 OK")
+        return (reply or "250 OK").replace("{to}", address)
 
     async def handle_DATA(self, server, session, envelope):
-        if "DATA" in self.replies:
-            return self.replies["DATA"]
+        reply = self.replies.get("DATA")
+        if reply := reply(envelope.content) if callable(reply) else reply:
+            if reply == "hang up":
+                server.transport.abort()
+            return reply.replace("{to}", envelope.rcpt_tos[0])
         if self.forward:
             self.forward(envelope.content, envelope.rcpt_tos[0])
         self.received.append(Sent(envelope.content))

@@ -2,6 +2,19 @@
 
 from pbem.store.tables.columns import Moment
 from pbem.store.tables.games import Bulletin, Game, Member, Person, Token
-from pbem.store.tables.mail import Alert, Incoming, Mark, Outgoing, Tally
+from pbem.store.tables.mail import Alert, Incoming, Mark, Outgoing, Tally, Unreachable
 
-__all__ = ["Alert", "Bulletin", "Game", "Incoming", "Mark", "Member", "Moment", "Outgoing", "Person", "Tally", "Token"]
+__all__ = [
+    "Alert",
+    "Bulletin",
+    "Game",
+    "Incoming",
+    "Mark",
+    "Member",
+    "Moment",
+    "Outgoing",
+    "Person",
+    "Tally",
+    "Token",
+    "Unreachable",
+]

@@ -41,7 +41,7 @@ class Outgoing(SQLModel, table=True):
     game: str | None = None
     urgent: bool = True
     state: str = "queued"
-    """queued, sent, failed (refused for good) or dropped (after STOP)"""
+    """queued, sent, failed (given up) or dropped (after STOP)"""
     attempts: int = 0
     error: str | None = None
     created_at: datetime = Field(sa_type=Moment)
@@ -49,6 +49,24 @@ class Outgoing(SQLModel, table=True):
     deferred_since: datetime | None = Field(default=None, sa_type=Moment)
     done_at: datetime | None = Field(default=None, sa_type=Moment)
     raw: bytes | None = None
+    token: str | None = None
+    game_id: int | None = None
+    tried_at: datetime | None = Field(default=None, sa_type=Moment)
+    """When `next_try_at` was last put off. If that lies ahead, the clock has been set back."""
+    refusal: str | None = None
+    """The verdict on the latest refusal or bounce: a `refusals.Verdict`."""
+    wording: str | None = None
+    """Of that refusal, to tell whether other recipients get the same."""
+    bounces: int = 0
+
+
+class Unreachable(SQLModel, table=True):
+    """Why mail does not reach a person. It holds while `Person.bounced` is set."""
+
+    address: str = Field(primary_key=True, foreign_key="person.address", ondelete="CASCADE")
+    why: str
+    since: datetime = Field(sa_type=Moment)
+    organiser_told: bool = False
 
 
 class Tally(SQLModel, table=True):

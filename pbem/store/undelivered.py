@@ -1,0 +1,199 @@
+"""What becomes of a mail that was refused or that bounced. It stays in the outbox unless the evidence ends it.
+
+A recipient counts as unreachable in two cases:
+
+- The address does not exist. That is not believed if several get the same answer and no other mail goes through.
+- They alone have been refused for days, while mail to others went through.
+
+The same refusal for several recipients is our account's trouble, and never ends a mail. Nor is an alert ever ended.
+"""
+
+import logging
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, or_
+from sqlalchemy.orm import defer
+from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from pbem.store import marks
+from pbem.store.refusals import Verdict, fit_to_show, judge, wording
+from pbem.store.tables import Outgoing
+
+log = logging.getLogger(__name__)
+
+MAILBOX_PATIENCE = timedelta(days=2)
+"""For a mailbox that is full or closed."""
+PATIENCE = timedelta(days=7)
+"""For any other refusal of one recipient."""
+_FEWEST_TRIES = 3
+"""So that a clock that jumps ahead does not use up the patience."""
+_NEWS_BOUNCES = 4
+"""Then a mail that no game waits on is not sent again."""
+_LONGEST_WAIT, _LONGEST_WAIT_AFTER_BOUNCE = timedelta(minutes=15), timedelta(hours=6)
+_MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+
+
+def note_refusal(mail: Outgoing, verdict: Verdict, why: str, now: datetime) -> None:
+    """Keep the mail for a later try. Call `weigh` once the other mail that is due has been tried."""
+    mail.attempts += 1
+    mail.error, mail.refusal, mail.wording = why, verdict, wording(why)
+    mail.deferred_since, mail.tried_at = min(mail.deferred_since or now, now), now
+    mail.next_try_at = now + min(timedelta(seconds=2 ** min(mail.attempts - 1, 20)), _LONGEST_WAIT)
+
+
+def note_bounce(
+    session: Session, *, token: str, recipient: str, status: str | None, diagnostic: str | None, now: datetime
+) -> Verdict:
+    """Judge a bounce of the mail with this token: the recipient is unreachable, or the mail is queued again.
+
+    The caller has checked that the token is of a mail to this recipient, and that the bounce is no notice of delay.
+    """
+    status, diagnostic = status or "", diagnostic or ""
+    verdict = judge(None, status, diagnostic)
+    why = fit_to_show(f"it bounced: {'' if status in diagnostic else status} {diagnostic}").removesuffix(":")
+    session.flush()
+    mail = _with_token(session, token, recipient)
+    if mail is None or mail.raw is None:
+        if verdict is Verdict.NO_SUCH_ADDRESS:
+            marks.mark_unreachable(session, recipient, why, now)
+        else:
+            marks.alert(session, f"refused {recipient}", f"An old mail to {recipient} did not arrive: {why}", now)
+    elif mail.state == "sent":  # else this is a second copy of the bounce
+        mail.deferred_since = mail.deferred_since or mail.done_at
+        note_refusal(mail, verdict, why, now)
+        mail.bounces += 1
+        mail.state, mail.done_at = "queued", None
+        mail.next_try_at = now + min(5 * _MINUTE * 2 ** min(mail.bounces - 1, 20), _LONGEST_WAIT_AFTER_BOUNCE)
+        weigh(session, [mail.id], now)
+        if mail.state == "queued" and not mail.urgent and mail.bounces >= _NEWS_BOUNCES:
+            mail.state, mail.done_at = "failed", now
+    session.flush()
+    return verdict
+
+
+def weigh(session: Session, just_refused: Collection[int], now: datetime) -> str | None:
+    """End those of these mails that the evidence ends, and tell the host. Returns our account's trouble, if any."""
+    session.flush()
+    troubled = _troubled(session, now)
+    alike: dict[str | None, list[Outgoing]] = {}
+    for mail in troubled:
+        alike.setdefault(mail.wording, []).append(mail)
+    refused = {mail.recipient for mail in troubled}
+    trouble = None
+    for mail in {(each.recipient, each.wording): each for each in troubled[::-1] if each.id in just_refused}.values():
+        if mail.state != "queued":
+            continue
+        same = alike[mail.wording]
+        is_shared = _is_shared(mail, same)
+        if mail.kind != "alert" and _is_hopeless(session, mail, is_shared, refused, now):
+            _give_up(session, mail, same, now)
+            continue
+        if is_shared and mail.refusal == Verdict.NO_SUCH_ADDRESS:
+            _take_back(session, same, now)
+        is_ours = is_shared or Verdict(mail.refusal or Verdict.UNCLEAR).is_ours
+        trouble = mail.error if is_ours else trouble
+        _tell_host(session, mail, is_ours, now)
+    session.flush()
+    return trouble
+
+
+def _without_bytes() -> SelectOfScalar[Outgoing]:
+    return select(Outgoing).options(defer(Outgoing.raw))  # type: ignore[arg-type]
+
+
+def _with_token(session: Session, token: str, recipient: str) -> Outgoing | None:
+    """A mail from before the column `token` has it only in its bytes."""
+    in_bytes = col(Outgoing.token).is_(None) & (func.instr(col(Outgoing.raw), f"<{token}@".encode()) > 0)
+    theirs = select(Outgoing).where(Outgoing.recipient == recipient, or_(col(Outgoing.token) == token, in_bytes))
+    return session.exec(theirs.order_by(col(Outgoing.id).desc()).limit(1)).first()
+
+
+def _troubled(session: Session, now: datetime) -> list[Outgoing]:
+    """The mail that is being refused, that was ended lately, or that was sent again and may yet bounce again."""
+    state, done_at = col(Outgoing.state), col(Outgoing.done_at)
+    kinds = (
+        state == "queued",
+        (state == "failed") & done_at.between(now - _DAY, now),
+        (state == "sent") & done_at.between(now - _HOUR, now) & (col(Outgoing.bounces) > 0),
+    )
+    refused = _without_bytes().where(col(Outgoing.refusal).is_not(None), or_(*kinds))
+    return sorted(session.exec(refused), key=lambda mail: mail.id)
+
+
+def _is_shared(mail: Outgoing, same: Sequence[Outgoing]) -> bool:
+    if mail.refusal == Verdict.THEIR_MAILBOX:
+        return len({each.recipient for each in same}) > 1 and any(each.kind == "alert" for each in same)
+    is_unknown = mail.refusal == Verdict.NO_SUCH_ADDRESS
+    return any(each.recipient != mail.recipient and (is_unknown or each.state != "failed") for each in same)
+
+
+def _is_hopeless(session: Session, mail: Outgoing, is_shared: bool, refused: set[str], now: datetime) -> bool:
+    verdict, since = Verdict(mail.refusal or Verdict.UNCLEAR), mail.deferred_since or now
+    if verdict is Verdict.NO_SUCH_ADDRESS:
+        return not is_shared or _others_got_mail(session, refused, since - _MINUTE, now, host_counts=False)
+    if is_shared:
+        return False
+    known = marks.unreachable(session, mail.recipient)
+    if known and wording(known.why) == mail.wording:
+        return True
+    patience = MAILBOX_PATIENCE if verdict is Verdict.THEIR_MAILBOX else PATIENCE
+    if now - since < patience or mail.attempts < _FEWEST_TRIES:
+        return False
+    # A quota can run out between two mails, so words against our account take later evidence.
+    after = since + _HOUR if verdict.is_ours else since - _MINUTE
+    return _others_got_mail(session, refused, after, now, host_counts=True)
+
+
+def _others_got_mail(session: Session, refused: set[str], after: datetime, now: datetime, *, host_counts: bool) -> bool:
+    sent = select(Outgoing.recipient).where(Outgoing.state == "sent", col(Outgoing.done_at).between(after, now))
+    reached = session.exec((sent if host_counts else sent.where(Outgoing.kind != "alert")).distinct())
+    return not refused.issuperset(reached)
+
+
+def _give_up(session: Session, mail: Outgoing, same: Sequence[Outgoing], now: datetime) -> None:
+    """If later mail did reach this recipient, the fault is this mail's alone."""
+    why = mail.error or ""
+    theirs = [each for each in same if (each.recipient, each.state) == (mail.recipient, "queued")]
+    later = select(Outgoing.id).where(col(Outgoing.id) > theirs[-1].id, Outgoing.recipient == mail.recipient)
+    later = later.where(Outgoing.state == "sent", Outgoing.bounces == 0)
+    if mail.refusal != Verdict.NO_SUCH_ADDRESS and session.exec(later.limit(1)).first():
+        ended = [mail]
+        text = f"Mail out-{mail.id} to {mail.recipient} was given up, though other mail reaches them: {why}"
+        marks.alert(session, f"given up {mail.id}", text, now)
+    else:
+        ended = theirs
+        marks.mark_unreachable(session, mail.recipient, why, now)
+    for each in ended:
+        if each.kind != "alert":
+            each.state, each.done_at = "failed", now
+            log.warning("out #%d to %s: %s failed: %s", each.id, each.recipient, each.kind, why)
+
+
+def _take_back(session: Session, same: Sequence[Outgoing], now: datetime) -> None:
+    """The first recipient to get this answer was believed not to exist, unless mail has gone through since."""
+    refused = {mail.recipient for mail in same}
+    for mail in same:
+        since = (mail.deferred_since or now) - _MINUTE
+        if mail.state == "failed" and not _others_got_mail(session, refused, since, now, host_counts=False):
+            mail.state, mail.done_at = "queued", None
+            marks.mark_reachable(session, mail.recipient)
+
+
+def _tell_host(session: Session, mail: Outgoing, is_ours: bool, now: datetime) -> None:
+    """A refusal that is meant to pass, such as greylisting, is given an hour, and a full mailbox its days."""
+    why = mail.error or ""
+    names_a_quota = "quota" in (mail.wording or "") and mail.refusal == Verdict.UNCLEAR
+    may_pass = mail.refusal == Verdict.UNCLEAR and not why.startswith("5") and not mail.bounces
+    waited = now - (mail.deferred_since or now)
+    is_theirs = mail.refusal == Verdict.THEIR_MAILBOX and not is_ours
+    if (may_pass and waited < _HOUR) or (is_theirs and waited < MAILBOX_PATIENCE):
+        return
+    if is_ours:
+        text = f"Mail is being kept, not sent, and deadlines wait. The trouble is with our account: {why}"
+        marks.alert(session, "smtp", text, now)
+    else:
+        reason = ", as a quota is used up" if names_a_quota else ""
+        text = f"Mail is being kept for {mail.recipient}{reason}, and their deadlines wait: {why}"
+        marks.alert(session, f"refused {mail.recipient}", text, now)
