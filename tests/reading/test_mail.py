@@ -103,6 +103,22 @@ def test_automatic_mail_is_known(raw):
         ("eve@example.net, Ann <ann@example.com>", None),
         ("ann@example.com\nFrom: eve@example.net", None),
         ("a@", None),
+        *(
+            (broken, "ann@example.com")
+            for broken in ("Ann <ann@example.com", "Ann ann@example.com>", "Ann ann@example.com")
+        ),
+        *(
+            (broken, "ann@example.com")
+            for broken in ("<ann@example.com> Ann", "Ann <<ann@example.com>>", '"ann@example.com"')
+        ),
+        ("Ann <ann@example.com>;", "ann@example.com"),
+        ("ann@example.com\nFrom: ann@example.com", "ann@example.com"),
+        ("ann@example.com <eve@example.net", None),
+        ("<ann@example.com> <eve@example.net>", None),
+        ('"ann@example.com" <>', None),
+        ("Ann <ann@example.com, eve@", None),
+        ("Marie <marie/paul@orange.fr", None),
+        ("Jo <jo@bücher.example>", "jo@xn--bcher-kva.example"),
     ],
 )
 def test_the_sender_is_one_plain_address(header, sender):
@@ -114,6 +130,30 @@ def test_only_the_providers_topmost_verdict_counts():
     assert dmarc_failed((failed, passed), "mx.example.org")
     assert not dmarc_failed((passed, failed), "mx.example.org")
     assert not dmarc_failed((failed,), "other.example.org")
+
+
+ICLOUD = ('bimi.icloud.com; bimi=skipped reason="insufficient dmarc"', "arc.icloud.com; arc=none")
+FORGED = "dmarc.icloud.com; dmarc=pass header.from=a.com"
+
+
+@pytest.mark.parametrize(
+    ("results", "failed"),
+    [
+        ((*ICLOUD, "dmarc.icloud.com; dmarc=fail header.from=a.com", FORGED), True),
+        ((*ICLOUD, FORGED, "dmarc.icloud.com; dmarc=fail"), False),
+        (("MX7.iCloud.com 1; dkim=none;dmarc=FAIL(p=REJECT) header.from=a.com;",), True),
+        (("spf.icloud.com; spf=pass (of x; dmarc=pass) smtp.mailfrom=a.com", "icloud.com; dmarc=fail"), True),
+        (("icloud.com; spf=pass smtp.helo=(; dmarc=fail (p=none)", FORGED), True),
+        (("icloud.com; " + "dkim=fail header.d=a.com; " * 300 + "dmarc=fail", FORGED), True),
+        (("icloud.com; arc=pass (i=1 spf=pass dmarc=fail); dmarc=pass header.from=a.com",), False),
+        (("noticloud.com; dmarc=pass", "icloud.com.example; dmarc=pass", "icloud.com; dmarc=fail"), True),
+        (("noticloud.com; dmarc=fail", *ICLOUD), False),
+    ],
+    ids=range(9),
+)
+def test_the_verdict_is_found_under_any_host_of_the_provider(results, failed):
+    head = "".join(f"Authentication-Results: {each}\n" for each in results)
+    assert dmarc_failed(open_mail(head.encode() + HEAD).authentication_results, "icloud.com") is failed
 
 
 def _nested(depth):

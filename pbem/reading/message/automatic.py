@@ -1,36 +1,46 @@
-"""Recognises mail that no person wrote. Each check is named, so that the log can say which one fired."""
+"""Recognises mail that no person wrote. Each check is named, so that the log can say which one fired.
+
+Some marks are a responder's alone. Others are also left on a person's mail, by a forwarding rule, a list or the
+person's own subject: with a token, those only put the mail in doubt.
+"""
 
 import re
 from collections.abc import Callable
 from email.message import Message
+from typing import NamedTuple
 
-from pbem.reading.message import headers
-from pbem.reading.message.addresses import addresses_in
-from pbem.reading.message.mime import parameter
+from pbem.reading.message import bounces, headers, words
 from pbem.reading.text import plain
 
-_SUBJECTS = re.compile(
-    r"(?:auto(?:matic|mated)? ?(?:reply|response|responder)|out of (?:the )?office|ooo|vacation (?:reply|notice)|"
-    r"reponse automatique|absence du bureau|absente? du bureau|message d absence|abwesenheit\w*|automatische antwort|"
-    r"respuesta automatica|fuera de la oficina|risposta automatica|automatisch antwoord|resposta automatica|autosvar|"
-    r"read receipt|return receipt|accuse de (?:reception|lecture))\b"
-)
-_SUBJECT_LABELS = re.compile(r"(?:auto|read|not read|delivered|lu|non lu|gelesen) ?:", re.IGNORECASE)
-_SUBJECT_PREFIXES = re.compile(r"(?:absen[ct]e?|away|on vacation|on holiday|en cong[ée]s?)[ :-]{1,3}(?:re ?:|\[)", re.I)
+Check = Callable[[Message], bool]
+
 _TAGS = re.compile(r"(?:\[[^\[\]]{1,40}\] ?){0,3}")
-_SUBJECT_TAILS = re.compile(r"[(\[](?:out of office|auto-?reply|automatic reply)[)\]]", re.IGNORECASE)
-_DELAY = re.compile(r"delay|will (?:be )?retr|still (?:being )?tr|not yet been|temporar|warning", re.IGNORECASE)
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]{3,30})[)\]]")
+_RESPONDER = re.compile(rf"{words.plain_pattern('subject', 'responder')}\b")
+_RESPONDER_LABEL = re.compile(rf"{words.pattern('subject', 'responder_label')} ?:", re.IGNORECASE)
+_ABSENCE = re.compile(rf"{words.plain_pattern('subject', 'absence')}\b")
+_ABSENCE_LABEL = re.compile(
+    rf"{words.pattern('subject', 'absence_label')}[ :-]{{1,3}}(?:{words.pattern('subject', 'reply')} ?:|\[)",
+    re.IGNORECASE,
+)
 
 
-def _local_part(message: Message) -> str:
-    return (headers.sender(message)[1] or headers.text(message, "From").lower()).partition("@")[0]
+def _opening(message: Message) -> str:
+    return _TAGS.sub("", headers.text(message, "Subject")[:300], count=1)
+
+
+def _subject_has(phrase: re.Pattern[str], message: Message) -> bool:
+    """At its start, or alone in brackets."""
+    bracketed = _BRACKETED.findall(headers.text(message, "Subject"))
+    return bool(phrase.match(plain(_opening(message)))) or any(phrase.fullmatch(plain(each)) for each in bracketed)
+
+
+def _precedence(message: Message) -> str:
+    return (headers.text(message, "Precedence") or headers.text(message, "X-Precedence")).lower()
 
 
 def bounce(message: Message) -> bool:
-    is_report = parameter(message, "report-type").lower() == "delivery-status"
-    return (
-        is_report or "X-Failed-Recipients" in message or _local_part(message).endswith(("mailer-daemon", "postmaster"))
-    )
+    return bounces.is_bounce(message)
 
 
 def our_own_mail(message: Message) -> bool:
@@ -42,21 +52,21 @@ def auto_submitted(message: Message) -> bool:
 
 
 def auto_reply_header(message: Message) -> bool:
-    names = ("X-Autoreply", "X-Autorespond", "X-Autoresponder", "X-MS-Exchange-Generated-Message-Source")
-    return any(headers.text(message, name).lower() not in ("", "no") for name in names)
+    names = ["X-Autoreply", "X-Autorespond", "X-Autoresponder"]
+    if "Resent-From" not in message:  # Exchange marks what a rule redirects as it marks its absence notices
+        names.append("X-MS-Exchange-Generated-Message-Source")
+    return any(headers.text(message, name).lower() not in ("", "no") for name in names) or any(
+        value.lower() == "autoresponder" for value in headers.raw_values(message, "Delivered-To")
+    )
 
 
 def list_mail(message: Message) -> bool:
-    precedence = (headers.text(message, "Precedence") or headers.text(message, "X-Precedence")).lower()
-    is_bulk = precedence in ("bulk", "list", "junk", "auto_reply")
+    is_bulk = _precedence(message) in ("bulk", "list", "junk", "auto_reply")
     return is_bulk or any(name in message for name in ("List-Id", "List-Post", "List-Unsubscribe"))
 
 
 def no_return_path(message: Message) -> bool:
-    return headers.text(message, "Return-Path") == "<>" or plain(_local_part(message)).replace(" ", "") in (
-        "noreply",
-        "donotreply",
-    )
+    return headers.takes_no_answer(message)
 
 
 def read_receipt(message: Message) -> bool:
@@ -68,13 +78,21 @@ def gmail_reaction(message: Message) -> bool:
 
 
 def automatic_subject(message: Message) -> bool:
+    is_absence = _ABSENCE_LABEL.match(_opening(message)) or _subject_has(_ABSENCE, message)
+    return bool(is_absence) or _responders_subject(message)
+
+
+def _responders_subject(message: Message) -> bool:
+    return bool(_RESPONDER_LABEL.match(_opening(message))) or _subject_has(_RESPONDER, message)
+
+
+def _own_subject(message: Message) -> bool:
+    """The mail answers nothing, and its subject says more than that its sender is away."""
     subject = headers.text(message, "Subject")
-    opening = _TAGS.sub("", subject, count=1)
-    is_labelled = _SUBJECT_LABELS.match(opening) or _SUBJECT_PREFIXES.match(opening)
-    return bool(is_labelled or _SUBJECTS.match(plain(opening)) or _SUBJECT_TAILS.search(subject))
+    return not (headers.is_reply(message) or ":" in subject or "[" in subject or _ABSENCE.fullmatch(plain(subject)))
 
 
-CHECKS: tuple[Callable[[Message], bool], ...] = (
+CHECKS: tuple[Check, ...] = (
     bounce,
     our_own_mail,
     auto_submitted,
@@ -85,27 +103,38 @@ CHECKS: tuple[Callable[[Message], bool], ...] = (
     gmail_reaction,
     automatic_subject,
 )
+_SURE_ONLY_IF: dict[Check, Check] = {
+    auto_submitted: lambda message: plain(headers.text(message, "Auto-Submitted")).startswith(
+        ("auto replied", "auto notified")
+    ),
+    list_mail: lambda message: _precedence(message) == "auto_reply",
+    automatic_subject: _responders_subject,
+}
+
+
+class Verdict(NamedTuple):
+    """Each is the name of a check. At most one is set."""
+
+    automatic: str | None = None
+    doubt: str | None = None
+
+
+def judge(message: Message, has_token: bool) -> Verdict:
+    doubt = None
+    for check in CHECKS:
+        if check(message):
+            may_be_a_person = has_token or (check is automatic_subject and _own_subject(message))
+            if not may_be_a_person or check not in _SURE_ONLY_IF or _SURE_ONLY_IF[check](message):
+                return Verdict(automatic=check.__name__)
+            doubt = doubt or check.__name__
+    return Verdict(doubt=doubt)
 
 
 def by_headers(message: Message) -> str | None:
-    return next((check.__name__ for check in CHECKS if check(message)), None)
+    """The check that fires on this mail if it has no token."""
+    return judge(message, has_token=False).automatic
 
 
 def failed_for_good(message: Message) -> frozenset[str]:
     """The addresses that a bounce gives up on. A notice of delay names none."""
-    statuses = [part for part in message.walk() if "Action" in part and "Final-Recipient" in part]
-    if statuses:
-        failed = [part for part in statuses if headers.text(part, "Action").lower().startswith("failed")]
-        named = (headers.text(part, name) for part in failed for name in ("Final-Recipient", "Original-Recipient"))
-        return frozenset(addresses_in(" ".join(named).replace(";", " ")))
-    if _DELAY.search(headers.text(message, "Subject")):
-        return frozenset()
-    from flufl.bounce import all_failures
-
-    try:
-        _, permanent = all_failures(message)
-    except Exception:  # its detectors assume well-formed mail
-        return frozenset()
-    return frozenset(
-        addresses_in(" ".join(a.decode("ascii", "replace") if isinstance(a, bytes) else a for a in permanent))
-    )
+    return frozenset(failure.recipient for failure in bounces.failures(message))

@@ -1,6 +1,7 @@
 """Reads headers without ever raising, however broken they are."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.errors import HeaderParseError
 from email.header import decode_header
@@ -9,18 +10,26 @@ from email.utils import parsedate_to_datetime
 
 import authres
 
-from pbem.reading.message.addresses import clean_address
+from pbem.reading.message import words
+from pbem.reading.message.addresses import ADDRESS, addresses_in, clean_address
 from pbem.reading.message.mime import decode
+from pbem.reading.text import plain
 
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,200}>")
 _ENCODED_WORD = re.compile(r"=\?[^?\s]{1,40}\?[bBqQ]\?[^?\s]*\?=(?:\s+=\?[^?\s]{1,40}\?[bBqQ]\?[^?\s]*\?=)*")
 _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.){0,300}"|\([^()]{0,300}\)')
 _MAILBOX = re.compile(r"([^<>]*)<([^<>]*)>\s*")
+_REPLY = re.compile(rf"{words.pattern('subject', 'reply')}(?:\[[0-9]+\])? ?[:：]", re.IGNORECASE)
+_FORWARD = re.compile(rf"{words.pattern('subject', 'forward')} ?[:：]", re.IGNORECASE)
+_DMARC = re.compile(r"; ?dmarc ?= ?(\w+)", re.IGNORECASE)
+_BARE_DMARC = re.compile(r"[; ]dmarc *= *(\w+)")
+_LONGEST_PARSED = 4000
 
 
 def raw_values(message: Message, name: str) -> list[str]:
     values = message.get_all(name, [])[:20]
-    return [" ".join(decode(value.encode("utf-8", "surrogateescape")).split()) for value in values]
+    values = [value if value.isascii() else decode(value.encode("utf-8", "surrogateescape")) for value in values]
+    return [" ".join(value.split()) for value in values]
 
 
 def text(message: Message, name: str) -> str:
@@ -43,16 +52,48 @@ def _decode_words(found: re.Match[str]) -> str:
 def sender(message: Message) -> tuple[str, str | None]:
     """The display name and the address. There is no address unless `From` plainly holds exactly one."""
     values = raw_values(message, "From")
-    if len(values) != 1:
+    if len(set(values)) != 1:
         return "", None
     bare = _QUOTED_OR_COMMENT.sub("", values[0])
     mailbox = _MAILBOX.fullmatch(bare)
     if mailbox is None:
-        return "", clean_address(bare)
+        address = clean_address(bare)
+        return ("", address) if address else _broken_sender(bare if "@" in bare or "<" in bare else values[0])
     if "@" in mailbox[1] and "," in mailbox[1]:
         return "", None
     name = values[0].rpartition("<")[0].strip().strip('"').replace("\\", "")
     return _decoded(name), clean_address(mailbox[2])
+
+
+def _broken_sender(value: str) -> tuple[str, str | None]:
+    """As in `Ann <ann@example.com`."""
+    found = addresses_in(value)
+    rest = ADDRESS.sub("", value)
+    if len(found) != 1 or "@" in rest:
+        return "", None
+    return _decoded(rest.strip(' <>()[]",;:')), found[0]
+
+
+def sender_word(message: Message) -> str:
+    """The letters and digits of the sender's local part, or of all of `From` if it holds no address."""
+    return plain((sender(message)[1] or text(message, "From")).partition("@")[0]).replace(" ", "")
+
+
+def takes_no_answer(message: Message) -> bool:
+    return text(message, "Return-Path") == "<>" or sender_word(message) in words.listed("sender", "no_reply")
+
+
+def has_forward_label(subject: str) -> bool:
+    return bool(_FORWARD.match(subject))
+
+
+def has_reply_label(subject: str) -> bool:
+    """That of a forward counts too."""
+    return bool(_REPLY.match(subject)) or has_forward_label(subject)
+
+
+def is_reply(message: Message) -> bool:
+    return "In-Reply-To" in message or "References" in message or has_reply_label(text(message, "Subject"))
 
 
 def message_id(message: Message) -> str | None:
@@ -74,13 +115,23 @@ def date(message: Message) -> tuple[datetime | None, int | None]:
 
 
 def dmarc_failed(results: tuple[str, ...], provider: str) -> bool:
-    """The verdict of the provider's topmost header. A sender can add headers, but only under that one."""
+    """The topmost verdict of the provider or a host under it. A sender can add headers, but only under that one."""
+    trusted = "." + provider.lower().strip(".")
     for value in results:
-        if value.partition(";")[0].lower().split()[:1] != [provider.lower()] or "dmarc" not in value.lower():
-            continue
-        try:
-            parsed = authres.AuthenticationResultsHeader.parse(f"Authentication-Results: {value}")
-            return any(each.method.lower() == "dmarc" and each.result.lower() == "fail" for each in parsed.results)
-        except Exception:  # authres raises many kinds, also on headers that real providers write
-            return bool(re.search(r"\bdmarc ?= ?fail\b", value, re.IGNORECASE))
+        host = "".join(_QUOTED_OR_COMMENT.sub(" ", value.partition(";")[0]).lower().split()[:1])
+        if f".{host.rstrip('.')}".endswith(trusted) and (verdicts := _dmarc_verdicts(value)):
+            return "fail" in verdicts
     return False
+
+
+def _dmarc_verdicts(value: str) -> list[str]:
+    """A header echoes words that the sender chose, in comments and quotes. They neither pass a mail nor hide a fail."""
+    if "dmarc" not in value.lower():
+        return []
+    if "fail" in map(str.lower, _DMARC.findall(value)):
+        return ["fail"]
+    if len(value) <= _LONGEST_PARSED:
+        with suppress(Exception):  # authres raises many kinds, also on headers that real providers write
+            parsed = authres.AuthenticationResultsHeader.parse(f"Authentication-Results: {value}")
+            return [each.result.lower() for each in parsed.results if each.method.lower() == "dmarc"]
+    return _BARE_DMARC.findall(_QUOTED_OR_COMMENT.sub(" ", value).lower())

@@ -1,34 +1,20 @@
-"""Parses a mail within limits, and decodes the parts that hold its text."""
+"""Chooses the parts of a mail that hold its text, and decodes them."""
 
 import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
-from email.parser import BytesParser
-from email.policy import Compat32
-from itertools import count
-from typing import Any
 
 from pbem.reading.limits import OverLimit, ReadingLimits
+from pbem.reading.message.parts import content, parameter, parse, parse_head
+from pbem.reading.message.smime import SIGNED_TYPES
 
-_LONGEST_HEADER = 4000
-_LONGEST_HEAD = 256 * 1024
+__all__ = ["Text", "decode", "first_text", "parameter", "parse", "parse_head", "versions"]
+
 _NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
-
-
-class _Policy(Compat32):
-    """Headers stay raw text, because the modern policy raises on broken ones; and short, as some parsers are slow."""
-
-    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
-        name, value = super().header_source_parse(sourcelines)
-        return name, value[:_LONGEST_HEADER]
-
-    def header_fetch_parse(self, name: str, value: str) -> str:
-        return value
-
-
-_POLICY = _Policy()
+_PICTURE = re.compile(rb"data:image/[a-z+]{1,12};base64,[A-Za-z0-9+/=\s]*")
+_MOST_PICTURES = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,52 +23,6 @@ class Text:
     is_html: bool
     wrapped: bool
     """Whether the mail program may have broken long lines without saying so."""
-
-
-def parse_head(raw: bytes) -> Message:
-    return BytesParser(policy=_POLICY).parsebytes(_tidy(raw[:_LONGEST_HEAD]), headersonly=True)
-
-
-def parse(raw: bytes, limits: ReadingLimits) -> Message:
-    """Stops with `OverLimit` at the first part too many."""
-    if len(raw) > limits.mail_bytes:
-        raise OverLimit("mail_bytes", limits.mail_bytes)
-    parts = count(1)
-
-    class Part(Message):
-        depth = 1
-
-        def attach(self, payload: Any) -> None:
-            payload.depth = self.depth + 1
-            if payload.depth > limits.mime_depth:
-                raise OverLimit("mime_depth", limits.mime_depth)
-            if next(parts) > limits.mime_parts:
-                raise OverLimit("mime_parts", limits.mime_parts)
-            super().attach(payload)
-
-        def get_boundary(self, failobj: Any = None) -> Any:
-            return parameter(self, "boundary") or failobj
-
-    try:
-        return BytesParser(Part, policy=_POLICY).parsebytes(_tidy(raw))
-    except RecursionError:
-        raise OverLimit("mime_depth", limits.mime_depth) from None
-
-
-def _tidy(raw: bytes) -> bytes:
-    """Undo what saving a mail to a file may do to it."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raw = raw.decode("utf-16", "replace").encode()
-    return raw.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
-
-
-def parameter(part: Message, name: str) -> str:
-    """A parameter of Content-Type, or "" if it is missing or broken."""
-    try:
-        value = part.get_param(name, "")
-    except (ValueError, TypeError):
-        return ""
-    return (value[2] if isinstance(value, tuple) else value).strip('"').rstrip()
 
 
 def versions(message: Message, limits: ReadingLimits) -> tuple[list[Text], list[Text]]:
@@ -97,9 +37,13 @@ def versions(message: Message, limits: ReadingLimits) -> tuple[list[Text], list[
         return texts, []
 
 
+def first_text(message: Message) -> Message | None:
+    return next(_text_parts(message, "text/plain"), None)
+
+
 def _text_parts(part: Message, prefer: str) -> Iterator[Message]:
     kind = part.get_content_type()
-    if part.get_content_disposition() == "attachment" or kind.startswith("message/"):
+    if kind.startswith("message/") or (part.get_content_disposition() == "attachment" and kind not in SIGNED_TYPES):
         return
     if not part.is_multipart():
         is_named_file = "filename" in part.get("Content-Disposition", "") and kind == "text/plain"
@@ -118,21 +62,18 @@ def _decode_all(parts: list[Message], limits: ReadingLimits) -> list[Text]:
     texts = []
     size = 0
     for part in parts:
-        if encoding := part.get("Content-Transfer-Encoding"):
-            part.replace_header("Content-Transfer-Encoding", encoding.strip().strip('";'))
-        payload = part.get_payload(decode=True)
-        data = payload if isinstance(payload, bytes) else b""
         is_html = part.get_content_type() == "text/html"
+        data = content(part)
         if is_html and len(data) > 10_000:
-            data = re.sub(rb"data:image/[a-z+]{1,12};base64,[A-Za-z0-9+/=\s]*", b"", data)  # photos are not text
+            data = _PICTURE.sub(b"", data, _MOST_PICTURES)  # photos are not text
         size += len(data)
         if size > limits.text_bytes:
             raise OverLimit("text_bytes", limits.text_bytes)
-        content = decode(data, parameter(part, "charset"))
+        text = decode(data, parameter(part, "charset"))
         flowed = not is_html and parameter(part, "format").lower() == "flowed"
         if flowed:
-            content = _unflow(content, parameter(part, "delsp").lower() == "yes")
-        texts.append(Text(content, is_html, wrapped=not is_html and not flowed))
+            text = _unflow(text, parameter(part, "delsp").lower() == "yes")
+        texts.append(Text(text, is_html, wrapped=not is_html and not flowed))
     return texts
 
 
@@ -152,7 +93,8 @@ def decode(data: bytes, charset: str = "") -> str:
     seems_ascii = named.startswith(("utf-16", "utf-32", "utf-7", "iso2022", "hz"))
     for attempt in (named, "utf-8") if seems_ascii else ("utf-8", named):
         try:
-            return data.decode(attempt).encode("utf-8", "replace").decode()
+            text = data.decode(attempt)
+            return text if attempt == "utf-8" else text.encode("utf-8", "replace").decode()
         except (LookupError, ValueError):
             continue
     return _guess(data)

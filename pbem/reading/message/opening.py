@@ -1,18 +1,16 @@
 """Takes a mail apart: who sent it, its tokens, whether a person wrote it, and what they newly wrote."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from pbem.reading.commands import NotAllowed, Problem
 from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits
-from pbem.reading.message import automatic, headers, mime
+from pbem.reading.message import automatic, bounces, headers, mime
+from pbem.reading.message.bounces import Failure
 from pbem.reading.message.html import html_to_text
 from pbem.reading.message.quotes import DOUBT, QUOTE, new_text
 from pbem.reading.message.tokens import tokens_in
 
-_REPLY = re.compile(r"(?:re|aw|sv|vs|antw|odp|res?|rif|r|réf?|rép|回复)(?:\[[0-9]+\])? ?[:：]", re.IGNORECASE)
-_FORWARD = re.compile(r"(?:fwd?|tr|wg|rv|enc|i|转发) ?[:：]", re.IGNORECASE)
 _RECIPIENT_HEADERS = ("X-Original-To", "Delivered-To", "Envelope-To", "To", "Cc")
 
 
@@ -45,6 +43,10 @@ class Mail:
     is_reply: bool
     body: Body
     html_version: tuple[mime.Text, ...]
+    doubt: str | None = None
+    """The name of a check whose marks a forwarding rule, a list or a person's own subject may have left."""
+    failures: tuple[Failure, ...] = ()
+    """Whom a bounce gives up on, and why."""
 
 
 def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: bool = False) -> Mail:
@@ -62,12 +64,15 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         message, texts, html_version, body = mime.parse_head(raw), [], [], Body()
         subject = headers.text(message, "Subject")
     name, address = headers.sender(message)
-    reason = automatic.by_headers(message)
     places = [value for header in _RECIPIENT_HEADERS for value in headers.raw_values(message, header)]
     places = [value.rpartition("<")[2] if value.count("@") == 1 else value for value in places]
     places += [headers.text(message, "In-Reply-To"), *(text.content for text in (*texts, *html_version))]
-    if reason == "bounce":
-        places.append(raw[: limits.text_bytes].decode("latin-1"))
+    tokens = tokens_in(*places)
+    verdict = automatic.judge(message, has_token=bool(tokens))
+    failures: tuple[Failure, ...] = ()
+    if verdict.automatic == "bounce":
+        tokens = tokens_in(*tokens, raw[: limits.text_bytes].decode("latin-1"))
+        failures = bounces.failures(message)
     date, utc_offset = headers.date(message)
     return Mail(
         sender=address,
@@ -76,22 +81,22 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         message_id=headers.message_id(message),
         date=date,
         utc_offset=utc_offset,
-        tokens=tokens_in(*places),
+        tokens=tokens,
         authentication_results=tuple(headers.raw_values(message, "Authentication-Results")),
-        automatic=reason,
-        failed_recipients=automatic.failed_for_good(message) if reason == "bounce" else frozenset(),
+        automatic=verdict.automatic,
+        failed_recipients=frozenset(failure.recipient for failure in failures),
         refusal=refusal,
-        is_reply="In-Reply-To" in message
-        or "References" in message
-        or bool(_REPLY.match(subject) or _FORWARD.match(subject)),
+        is_reply=headers.is_reply(message),
         body=body,
         html_version=tuple(html_version),
+        doubt=verdict.doubt,
+        failures=failures,
     )
 
 
 def _body(texts: list[mime.Text], subject: str) -> Body:
     whole = "\n".join(html_to_text(text.content) if text.is_html else text.content for text in texts)
-    lines = new_text(whole, is_forward=bool(_FORWARD.match(subject)))
+    lines = new_text(whole, is_forward=headers.has_forward_label(subject))
     return Body(tuple(lines), wrapped=any(text.wrapped for text in texts))
 
 

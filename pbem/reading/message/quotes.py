@@ -59,14 +59,14 @@ def _however_wrapped(marker: str) -> str:
     return "".join(loose.get(c) or (re.escape(c) if c.isascii() else r"[^\s-]{1,2}") for c in marker)
 
 
-_MARKER = re.compile("|".join(map(_however_wrapped, written("marker"))), re.IGNORECASE)
+MARKER = re.compile("|".join(map(_however_wrapped, written("marker"))), re.IGNORECASE)
 
 
 def new_text(text: str, *, is_forward: bool = False) -> list[str]:
     """The lines that the sender wrote, with `QUOTE` in place of each run of quoted ones."""
     lines = _marked_out(text.replace("\x00", "").replace("\ufeff", "").splitlines())
     unmarked = "\n".join(lines)
-    marker = _MARKER.search(unmarked)
+    marker = MARKER.search(unmarked)
     if marker:
         lines = unmarked[: marker.start()].rstrip("-–— ").split("\n")
     below = unmarked[marker.start() :].split("\n") if marker else []
@@ -113,7 +113,7 @@ def _marked_out(lines: Sequence[str]) -> list[str]:
 def _unusual_mark(lines: Sequence[str]) -> str | None:
     """Some people quote with `|` or initials. What stands before our own first line gives that away."""
     for line in lines:
-        if "---" in line[:20] and (marker := _MARKER.search(line)):
+        if "---" in line[:20] and (marker := MARKER.search(line)):
             found = _OWN_MARK.fullmatch(line[: marker.start()])
             return found[1] if found else None
     return None
@@ -189,7 +189,7 @@ def _under_our_mail(quoted: Sequence[str], is_forward: bool) -> list[str]:
     if last is None or is_forward or "mailto:" in quoted[last] or "@" in quoted[last]:
         return []
     opening = next((line for line in quoted if line.strip("-–— \t\xa0")), "")
-    only_ours = len(_MARKER.findall("\n".join(quoted))) == 1 and any(
+    only_ours = len(MARKER.findall("\n".join(quoted))) == 1 and any(
         marker.startswith(opening.strip("-–— \t\xa0")[:10]) for marker in written("marker")
     )
     return [QUOTE if only_ours else DOUBT, *quoted[last + 1 :]]
