@@ -9,6 +9,7 @@ from pbem.reading.mail import open_mail, read_commands
 from tests.support.clients import CLIENTS
 from tests.support.samples import samples
 
+SIGNED = {"outlook mobile", "iphone", "thunderbird, below", "proton", "samsung", "with a disclaimer"}
 COMPANIES = {"STEEL": "acier", "OIL": "pétrole", "TECH": "tech", "RAIL": "rail", "FOOD": "alimentation"}
 company, price = st.sampled_from(sorted(COMPANIES)), st.integers(50, 4000)
 market_order = st.one_of(
@@ -78,4 +79,6 @@ def test_orders_read_back_the_same(orders_and_text, client, number):
 @pytest.mark.parametrize("client", CLIENTS)
 def test_a_reply_with_nothing_written_yields_nothing(client):
     for mail in our_mails():
-        assert read_commands(open_mail(CLIENTS[client]("", mail))).script.entries == [], mail
+        reply = open_mail(CLIENTS[client]("", mail))
+        assert read_commands(reply).script.entries == [], mail
+        assert reply.body.text == "" or client in SIGNED, mail

@@ -12,7 +12,11 @@ from pbem.reading.message.headers import dmarc_failed
 from tests.support.clients import BLOCK, mail_of
 
 CASES = Path(__file__).parent / "cases"
-EXPECTED = json.loads((CASES / "expected.json").read_text())
+EXPECTED = {
+    str((labels.parent / name).relative_to(CASES)): expected
+    for labels in sorted(CASES.rglob("expected.json"))
+    for name, expected in json.loads(labels.read_text()).items()
+}
 HEAD = b"From: ann@example.com\nSubject: Re: x\n"
 
 
@@ -50,13 +54,25 @@ def test_a_wrong_charset_does_no_harm(written, label):
         ),
         ("<div class=gmail_quote><blockquote>pass</blockquote>bid 60<blockquote>help</blockquote></div>", ["BID 60"]),
         ("<blockquote style='margin:0 0 0 40px;border:none'>bid 60</blockquote>", ["BID 60"]),
+        ("bid 60<blockquote style='margin-left:40px'><blockquote style='margin:0 0 0 40px'>pass", ["BID 60", "PASS"]),
+        ("bid 60<blockquote style='margin:0 0 0 1ex;border-left:1px solid'>pass</blockquote>", ["BID 60"]),
+        ("Bob wrote:<blockquote style='margin-left:1em'>pass</blockquote>bid 60", ["BID 60"]),
+        ("<blockquote>--- Write your orders above this line ---<br>pass</blockquote>bid 60", ["BID 60"]),
         ("bid 60<div class=gmail_signature>Ann<br>buy 1 oil</div>", ["BID 60"]),
         (f"bid 60<img src='data:image/png;base64,{'A' * 2_000_000}'>", ["BID 60"]),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_html_is_read_as_its_sender_saw_it(markup, orders):
     assert read(mail_of(None, markup)) == ("orders", orders, [])
+
+
+def test_an_indent_is_read_even_if_the_plain_text_marks_it_as_a_quote():
+    assert read(mail_of("bid 60\n> pass", "bid 60<blockquote style='margin-left:40px'>pass"))[1] == ["BID 60", "PASS"]
+
+
+def test_an_order_in_a_blockquote_that_may_be_an_indent_or_a_quote_is_asked_about():
+    assert read(mail_of(None, "bid 60<blockquote>buy 2 steel</blockquote>")) == ("orders", [], ["maybe_quoted"])
 
 
 def test_html_helps_where_the_text_is_empty_or_run_together():

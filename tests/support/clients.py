@@ -68,7 +68,27 @@ def _introduced(line):
     return lambda new, sent: mail_of(f"{new}\n\n{line}\n\n{sent.text.partition(chr(10))[2]}")
 
 
+def _typed_in_html_quote(new, sent):
+    """As Thunderbird and Roundcube send it when the caret was put just above our marker."""
+    quote = re.sub(r"--- ", lambda found: divs(new) + found[0], inner(sent), count=1)
+    return mail_of(None, f'<p>{html.escape(WROTE)}</p><blockquote type="cite">{quote}</blockquote>')
+
+
+def _typed_in_quote(introduction, mark, width):
+    """Text made from our HTML starts with its title and its hidden preview."""
+
+    def reply(new, sent):
+        preview = " ".join(as_text(sent).partition("--- ")[0].split())
+        quote = f"Dividends\n{textwrap.fill(preview, width)}\n\n{new}\n\n{sent.text}"
+        return mail_of(f"{introduction}\n{marked(quote, mark)}", subject=f"Re: {sent['Subject']}")
+
+    return reply
+
+
 CLIENTS = {
+    "typed in the quote, html": _typed_in_html_quote,
+    "typed in the quote, marked": _typed_in_quote(WROTE, "> ", 70),
+    "typed in the quote, unmarked": _typed_in_quote(BLOCK, "", 200),
     "gmail": lambda new, sent: mail_of(
         f"{new}\n\n{WROTE.replace('<', '<' + chr(10))}\n\n{marked(rewrapped(as_text(sent), 74))}",
         _gmail_html(new, sent),

@@ -9,8 +9,8 @@ from pbem.reading.limits import OverLimit
 from pbem.reading.message import headers, mime, words
 from pbem.reading.message.addresses import ADDRESS, clean_address
 from pbem.reading.message.html import html_to_text
+from pbem.reading.message.marks import MARKER
 from pbem.reading.message.parts import content, parameter
-from pbem.reading.message.quotes import MARKER
 from pbem.reading.text import plain
 
 _REPORTS = ("message/delivery-status", "message/global-delivery-status")
@@ -107,7 +107,7 @@ def _reported(blocks: list[dict[str, str]], notice: str) -> Iterator[Failure]:
     failed = [
         block
         for block in blocks[:_MOST_RECIPIENTS]
-        if (block.get("action") or block.get("status", "")).lower().startswith(("fail", "5"))
+        if (block.get("action") or block.get("status", "")).lower().startswith(("fail", "error", "5"))
     ]
     named = [_addresses(f"{each.get('original-recipient', '')} {each.get('final-recipient', '')}") for each in failed]
     for block, recipients in zip(failed, named, strict=True):
@@ -121,8 +121,9 @@ def _told(message: Message, notice: str) -> Iterator[Failure]:
     """From a notice that has no report."""
     if _DELAY_SUBJECT.search(_own_subject(message)) or _DELAY_NOTICE.search(plain(notice)):
         return
-    recipients = _addresses(headers.text(message, "X-Failed-Recipients")) or _in_known_wording(notice)
-    if not recipients and (_SUBJECT.search(_own_subject(message)) or _STATUS.search(notice)):
+    recipients = _addresses(headers.text(message, "X-Failed-Recipients")) or _in_known_wording(message, notice)
+    is_passing = {code[0] for code in _STATUS.findall(notice)} == {"4"} and not _SUBJECT.search(_own_subject(message))
+    if not recipients and not is_passing:
         ends = _addresses(f"{headers.text(message, 'From')} {headers.text(message, 'To')}")
         recipients = [each for each in _addresses(notice) if each not in ends and not _is_daemon(each)]
     for recipient in recipients:
@@ -133,17 +134,18 @@ def _is_daemon(address: str) -> bool:
     return plain(address.partition("@")[0]).replace(" ", "").endswith(_DAEMONS)
 
 
-def _in_known_wording(notice: str) -> list[str]:
+def _in_known_wording(message: Message, notice: str) -> list[str]:
     from flufl.bounce import all_failures
 
     alone = Message()
+    alone["From"] = headers.sender(message)[1] or "mailer-daemon@localhost"
     alone.set_payload(notice.encode("ascii", "replace").decode())
     try:
         _, permanent = all_failures(alone)
     except Exception:  # its detectors assume well-formed mail
         return []
     named = sorted(each.decode("ascii", "replace") if isinstance(each, bytes) else each for each in permanent)
-    whole = _addresses(notice)
+    whole = _addresses(notice)  # the library cuts some addresses short
     return [each for each in _addresses(" ".join(named)) if each in whole]
 
 

@@ -1,5 +1,6 @@
 """Takes a mail apart: who sent it, its tokens, whether a person wrote it, and what they newly wrote."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,9 +8,10 @@ from pbem.reading.commands import NotAllowed, Problem
 from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits
 from pbem.reading.message import automatic, bounces, headers, mime
 from pbem.reading.message.bounces import Failure
-from pbem.reading.message.html import html_to_text
+from pbem.reading.message.html import hidden_preview, html_to_text, may_indent
 from pbem.reading.message.quotes import DOUBT, QUOTE, new_text
 from pbem.reading.message.tokens import tokens_in
+from pbem.reading.text import plain
 
 _RECIPIENT_HEADERS = ("X-Original-To", "Delivered-To", "Envelope-To", "To", "Cc")
 
@@ -58,7 +60,7 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         message = mime.parse(raw, limits)
         texts, html_version = mime.versions(message, limits)
         subject = headers.text(message, "Subject")
-        body = _body(texts, subject)
+        body = _fuller_body(texts, html_version, subject)
     except OverLimit as over:
         refusal = NotAllowed("", over.key, over.limit)
         message, texts, html_version, body = mime.parse_head(raw), [], [], Body()
@@ -94,9 +96,21 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
     )
 
 
-def _body(texts: list[mime.Text], subject: str) -> Body:
+def _fuller_body(texts: list[mime.Text], html_version: list[mime.Text], subject: str) -> Body:
+    """The plain text, unless it shows as a quote what the HTML shows as an indent."""
+    body = _body(
+        texts, subject, preview=" ".join(hidden_preview(each.content) for each in html_version if each.is_html)
+    )
+    if any(text.is_html and may_indent(text.content) for text in html_version):
+        with suppress(OverLimit):
+            rich = _body(html_version, subject)
+            return rich if len(plain(rich.text)) > len(plain(body.text)) else body
+    return body
+
+
+def _body(texts: list[mime.Text], subject: str, preview: str = "") -> Body:
     whole = "\n".join(html_to_text(text.content) if text.is_html else text.content for text in texts)
-    lines = new_text(whole, is_forward=headers.has_forward_label(subject))
+    lines = new_text(whole, is_forward=headers.has_forward_label(subject), our_words=f"{preview} {subject}")
     return Body(tuple(lines), wrapped=any(text.wrapped for text in texts))
 
 

@@ -8,6 +8,7 @@ LENGTH = 18
 """Random characters of five bits each."""
 
 TOKEN = re.compile(f"{PREFIX}[{ALPHABET}]{{{LENGTH}}}", re.IGNORECASE | re.ASCII)
+_LOWER_CASE_TOKEN = re.compile(TOKEN.pattern.encode())  # many times quicker to search for
 _MOST = 8
 
 
@@ -15,9 +16,8 @@ def tokens_in(*texts: str) -> tuple[str, ...]:
     """The first few tokens of these texts, in order."""
     found: dict[str, None] = {}
     for text in texts:
-        if PREFIX in text.lower():
-            for match in TOKEN.finditer(text):
-                found[match[0].lower()] = None
-                if len(found) == _MOST:
-                    return tuple(found)
+        for match in _LOWER_CASE_TOKEN.finditer(text.encode("ascii", "replace").lower()):
+            found[match[0].decode()] = None
+            if len(found) == _MOST:
+                return tuple(found)
     return tuple(found)
