@@ -83,6 +83,8 @@ class Verb:
     """Whether it cannot be taken back."""
     stands_alone: bool = False
     """Whether it is refused beside orders."""
+    steers_orders: bool = False
+    """Whether it says when orders run. In a trial nothing runs, so it is passed over."""
     needs_yes: bool = False
     """Whether even a proven sender is asked to confirm it."""
 
@@ -105,9 +107,9 @@ _ROWS = (
     Verb("LOWER", _T.ORDERS, _A.ORDER, ("STEEL",), Who.PLAYER, LIVE),
     Verb("PASS", _T.ORDERS, _A.ORDER, who=Who.PLAYER, when=LIVE),
     Verb("TRY", _T.ORDERS),
-    Verb("WAIT", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1),
-    Verb("READY", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1),
-    Verb("CANCEL", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=-1),
+    Verb("WAIT", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1, steers_orders=True),
+    Verb("READY", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1, steers_orders=True),
+    Verb("CANCEL", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=-1, steers_orders=True),
     Verb("YES", _T.ORDERS, needs_game=False),
 
     Verb("STATUS", _T.TABLE, _A.OPTIONAL_GAME, who=Who.MEMBER, reach=Reach.NOTHING),

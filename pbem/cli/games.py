@@ -49,9 +49,9 @@ def new(
     period = None if deadline is None else common.duration(deadline, "--deadline")
     extension = timedelta() if grace is None else common.duration(grace, "--grace")
     own_rules = load_rules(rules) if rules else None
-    with open_desk(config, create=True) as desk:
-        terms = own_rules or desk.policy.rules, period or desk.policy.deadline, pace.value
-        table = start_game(desk, Setup(name, players, *terms, chosen_seed, bots, extension))
+    with open_desk(config, create=True) as tx:
+        terms = own_rules or tx.policy.rules, period or tx.policy.deadline, pace.value
+        table = start_game(tx, Setup(name, players, *terms, chosen_seed, bots, extension))
     print(f"Started {name} for {', '.join(each.name for each in table.players)}. `pbem serve` sends their mail.")
 
 
@@ -72,13 +72,13 @@ def list_games(as_json: JsonOption = False, config: ConfigOption = None) -> None
     settings = load_config(config)
     games: list[dict[str, Any]] = []
     if settings.database.exists():
-        with open_referee(settings).reading_desk() as desk:
-            for game_id in desk.session.exec(select(Game.id).order_by(col(Game.id))).all():
-                table = desk.table(game_id)
+        with open_referee(settings).reading() as tx:
+            for game_id in tx.session.exec(select(Game.id).order_by(col(Game.id))).all():
+                table = tx.table(game_id)
                 game, awaited = table.game, [each.name for each in table.awaited()]
                 about = {"name": game.name, "status": game.status, "step": table.step, "players": len(table.players)}
                 games.append(about | {"deadline": game.deadline_at, "awaiting": awaited})
-                desk.tables.clear()
+                tx.tables.clear()
     if as_json:
         common.print_json(games)
     else:
@@ -93,8 +93,8 @@ def show(name: Name, as_json: JsonOption = False, config: ConfigOption = None) -
     """Show a game's public state."""
     from pbem.referee.admin.hosting import find_game
 
-    with open_desk(config) as desk:
-        table = find_game(desk, name)
+    with open_desk(config) as tx:
+        table = find_game(tx, name)
     game, players, board = table.game, table.players, table.board if table.has_begun else None
     awaiting = sorted(player.seat or 0 for player in table.awaited())
     if as_json:
@@ -123,8 +123,8 @@ def export(name: Name, config: ConfigOption = None) -> None:
     """Print a finished game's record."""
     from pbem.referee.admin.hosting import find_game
 
-    with open_desk(config) as desk:
-        table = find_game(desk, name)
+    with open_desk(config) as tx:
+        table = find_game(tx, name)
     if table.step != "over" or not table.has_begun:
         raise UsageError(f"{name} is not finished, and its record would give away the seed and the sealed bids")
     common.print_json(table.record.as_json())
@@ -134,8 +134,8 @@ def _command(config: Path | None, name: str, verb: str, *args: str) -> None:
     from pbem.reading.commands import Request
     from pbem.referee.admin.hosting import command
 
-    with open_desk(config) as desk:
-        game = command(desk, name, Request(verb, args)).game
+    with open_desk(config) as tx:
+        game = command(tx, name, Request(verb, args)).game
     print(f"Done. {game.name} is {game.status}; its deadline: {common.when(game.deadline_at)}")
 
 
@@ -190,8 +190,8 @@ def forget(address: str, config: ConfigOption = None) -> None:
     from pbem.store.upkeep import erase_maildir, flush_journal
 
     address, settings = common.address(address), load_config(config)
-    with open_desk(config) as desk:
-        forgetting.forget(desk, address)
+    with open_desk(config) as tx:
+        forgetting.forget(tx, address)
     flush_journal(settings.database)
     erase_maildir(settings.data / "maildir", address)
     print(f"Forgot {address}. Their mail in your own mailbox, and in backups, is yours to delete.")

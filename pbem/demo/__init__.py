@@ -27,10 +27,8 @@ def run_demo(players: int, out: Path, language: str, *, take_a_seat: bool) -> No
         TemporaryDirectory() as data,
         Server(Config(data_dir=Path(data), language=language, listen=Listen(port=0))) as server,
     ):
-        with server.referee.desk() as desk:
-            start_game(
-                desk, Setup(_GAME, people, desk.policy.rules, timedelta(days=2), pace, bots=players - len(people))
-            )
+        with server.referee.transaction() as tx:
+            start_game(tx, Setup(_GAME, people, tx.policy.rules, timedelta(days=2), pace, bots=players - len(people)))
         server.start()
         postbox = Postbox(server, {address: name for name, address in people})
         if take_a_seat:
@@ -38,8 +36,8 @@ def run_demo(players: int, out: Path, language: str, *, take_a_seat: bool) -> No
         else:
             print(f"{', '.join(names)} play by mail, through a server on 127.0.0.1:{server.port}.")
             play_scripted(postbox, Random(secrets.token_bytes(8)))
-        with server.referee.desk() as desk:
-            game = replay(find_game(desk, _GAME).record)
+        with server.referee.transaction() as tx:
+            game = replay(find_game(tx, _GAME).record)
     board = game.states[-1].board
     if board.phase == "over":
         print("\nThe ranking")

@@ -1,38 +1,64 @@
-"""One mail's business with the referee, or one command of the host."""
+"""Who gave a command, and in which game."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from enum import auto
 
-from pbem.referee.game import LIVE, Table
-from pbem.referee.transaction import Desk
-from pbem.reports.views import Note
+from pbem.engine.reasons import Reason
+from pbem.reading.commands import Problem
+from pbem.referee.changes import Changes, Entered
+from pbem.referee.game import Table
+from pbem.referee.names import name_for
+from pbem.referee.transaction import Transaction
+from pbem.statuses import Role, Status
 from pbem.store.tables import Member, Person
+from pbem.verbs import Verb, Who
 
 
 class Refusal(Exception):
-    """A command that is not allowed. The reason is a key of templates/parts/problems.j2."""
+    """A command that is not allowed."""
 
-    def __init__(self, reason: str, detail: str | int = "") -> None:
+    def __init__(self, reason: Reason, detail: str | int = "") -> None:
         super().__init__(reason)
         self.reason, self.detail = reason, detail
 
 
+class Refused(Exception):
+    """A mail's commands that are not allowed, each with its line."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(", ".join(problem.reason for problem in problems))
+        self.problems = problems
+
+
+class Denied(Reason):
+    """The reasons that many commands share."""
+
+    NO_GAME = auto()
+    NO_SUCH_GAME = auto()
+    NOT_SEATED = auto()
+    NOT_ORGANISER = auto()
+    NOT_RUNNING = auto()
+    ALREADY_STARTED = auto()
+    ALREADY_IN = auto()
+    NO_SUCH_PLAYER = auto()
+    NO_ORDERS = auto()
+    NOTHING_TO_CONFIRM = auto()
+    ADDRESS_UNUSABLE = auto()
+    TOO_MANY_INVITATIONS = auto()
+
+
 @dataclass
-class Visit:
-    desk: Desk
+class Caller:
+    tx: Transaction
     address: str
     """The registered address that is acted for. Empty for the host."""
     written_at: datetime
     game_id: int | None = None
     name: str = ""
+    """From the mail's `From`."""
     message_id: str | None = None
-    notes: list[Note] = field(default_factory=list)
-    wanted: list[str] = field(default_factory=list)
-    """The mails asked for, such as "status"."""
-    later: list[Callable[[], object]] = field(default_factory=list)
-    """What to do once every command has passed, such as writing to others."""
 
     @property
     def is_host(self) -> bool:
@@ -40,46 +66,47 @@ class Visit:
 
     @property
     def person(self) -> Person:
-        return self.desk.person(self.address)
+        return self.tx.person(self.address)
+
+    @property
+    def own_name(self) -> str:
+        return self.person.name or name_for(self.name, self.address)
 
     @property
     def table(self) -> Table | None:
-        return None if self.game_id is None else self.desk.table(self.game_id)
+        return None if self.game_id is None else self.tx.table(self.game_id)
 
     @property
     def member(self) -> Member | None:
-        """The visitor's place in the game, if they play or watch."""
+        """The caller's place in the game, if they play or watch."""
         table = self.table
         member = table.member(self.address) if table else None
-        return member if member and member.role in ("player", "watcher") else None
+        return member if member and member.role in (Role.PLAYER, Role.WATCHER) else None
 
-    def note(self, kind: str, **facts: Any) -> None:
-        self.notes.append(Note(kind, facts))
+    def after(self, changes: Changes) -> "Caller":
+        """The same caller, in the game that these changes have led them to."""
+        entered = [each.game_id for each in changes if isinstance(each, Entered)]
+        return replace(self, game_id=entered[-1]) if entered else self
 
     def in_game(self) -> Table:
         table = self.table
         if table is None or not (self.is_host or self.member):
-            raise Refusal("no_game")
+            raise Refusal(Denied.NO_GAME)
         return table
 
     def seated(self) -> tuple[Table, Member]:
         table, member = self.in_game(), self.member
-        if member is None or member.role != "player":
-            raise Refusal("not_seated")
+        if member is None or member.role != Role.PLAYER:
+            raise Refusal(Denied.NOT_SEATED)
         return table, member
 
-    def playing(self) -> tuple[Table, Member]:
-        table, member = self.seated()
-        if table.game.status not in LIVE:
-            raise Refusal("not_running")
-        table.needs_settling = True
-        return table, member
-
-    def organising(self, *statuses: str) -> Table:
-        table = self.in_game()
-        if not self.is_host and table.game.organiser != self.address:
-            raise Refusal("not_organiser")
-        if table.game.status not in statuses:
-            raise Refusal("already_started" if statuses == ("lobby",) and table.has_begun else "not_running")
-        table.needs_settling = True
-        return table
+    def check_allowed(self, verb: Verb) -> None:
+        """Raises `Refusal` unless the verb's declaration lets this caller use it now."""
+        if verb.who is Who.ANYONE:
+            return
+        table = self.seated()[0] if verb.who is Who.PLAYER else self.in_game()
+        if verb.who is Who.ORGANISER and not self.is_host and table.game.organiser != self.address:
+            raise Refusal(Denied.NOT_ORGANISER)
+        if table.game.status not in verb.when:
+            is_too_late = verb.when == (Status.LOBBY,) and table.has_begun
+            raise Refusal(Denied.ALREADY_STARTED if is_too_late else Denied.NOT_RUNNING)

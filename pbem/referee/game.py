@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 from pbem.engine.happenings import Happening
 from pbem.engine.orders import Order, parse_order
@@ -12,12 +13,20 @@ from pbem.engine.play import play_turn
 from pbem.engine.record import Record, Replay, Step, replay, result_of
 from pbem.engine.rules import Rules
 from pbem.engine.state import Board, State
+from pbem.engine.stored_rules import stored_rules
 from pbem.referee.names import shown
 from pbem.reports.views import GameView
+from pbem.statuses import LIVE, Control, Role, Status
 from pbem.store.tables import Game, Member
 
-LIVE = ("running", "paused", "asleep")
-OPEN = ("lobby", *LIVE)
+
+class Place(NamedTuple):
+    """A point in a game. It is stored, so it counts only what no change to the engine can alter."""
+
+    step: int
+    """The open step, counted from 1."""
+    turn: int
+    """How many of its turns have been played."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +41,7 @@ class Position:
 
 @lru_cache(maxsize=32)
 def _rules(text: str) -> Rules:
-    return Rules.model_validate_json(text)
+    return stored_rules(json.loads(text))
 
 
 @lru_cache(maxsize=32)
@@ -52,13 +61,10 @@ def orders_in(stored: str | None) -> tuple[Order, ...] | None:
 
 @dataclass
 class Table:
+    """A game with its members."""
+
     game: Game
     members: list[Member]
-    needs_settling: bool = False
-    has_urgent_news: bool = False
-    just_started: bool = False
-    reported: set[int] = field(default_factory=set)
-    """The members who got a report in this transaction."""
 
     @property
     def rules(self) -> Rules:
@@ -70,7 +76,9 @@ class Table:
 
     @property
     def players(self) -> list[Member]:
-        return sorted((member for member in self.members if member.role == "player"), key=lambda each: each.seat or 0)
+        return sorted(
+            (member for member in self.members if member.role == Role.PLAYER), key=lambda each: each.seat or 0
+        )
 
     @property
     def has_begun(self) -> bool:
@@ -87,13 +95,34 @@ class Table:
 
     @property
     def step(self) -> str:
-        return "over" if self.game.status == "abandoned" else self.board.step if self.has_begun else "lobby"
+        return "over" if self.game.status == Status.ABANDONED else self.board.step if self.has_begun else "lobby"
 
     @property
     def record(self) -> Record:
         played = self.position.finished.record
         names = tuple(player.name for player in self.players)
         return Record(played.seed, played.rules, names, played.steps, result_of(self.board))
+
+    @property
+    def place(self) -> Place:
+        return Place(len(self.position.finished.states), self.board.turns_played)
+
+    def seen_by(self, member: Member) -> Place | None:
+        """Where this member's last report ended, or None before their first."""
+        return Place(member.seen, member.seen_turn) if member.seen else None
+
+    def news_since(self, place: Place | None) -> tuple[Happening, ...]:
+        happenings = self.position.happenings
+        return happenings if place is None else happenings[len(self._position_at(place).happenings) :]
+
+    def _position_at(self, place: Place) -> Position:
+        game, steps = self.game, json.loads(self.game.steps)
+        turns = json.loads(game.turns)
+        if place.step <= len(steps):
+            order = self.position.finished.states[place.step - 1].board.order
+            turns = [steps[place.step - 1]["orders"][seat] for seat in order]
+        played = json.dumps(steps[: place.step - 1]), json.dumps(turns[: place.turn])
+        return _position(game.seed, game.rules, len(self.players), *played)
 
     def member(self, address: str) -> Member | None:
         return next((member for member in self.members if member.address == address), None)
@@ -114,13 +143,16 @@ class Table:
         return [
             player
             for player in self.up()
-            if player.control == "person"
+            if player.control == Control.PERSON
             and (player.bid is None or player.bid_held if in_auction else player.market is None or player.market_held)
         ]
 
     def owing(self) -> list[Member]:
         """Those awaited who have sent nothing."""
         return [player for player in self.awaited() if self.standing(player) is None]
+
+    def is_owing(self, member: Member) -> bool:
+        return any(player is member for player in self.owing())
 
     def add_step(self, orders: Sequence[Sequence[Order]]) -> None:
         step = Step(self.board.step, tuple(map(tuple, orders)))
@@ -136,7 +168,7 @@ class Table:
     def view(self, member: Member | None) -> GameView:
         """What this member may see. Anyone without a seat sees only what is public."""
         game, players = self.game, self.players
-        own = member if member and member.role == "player" and self.has_begun else None
+        own = member if member and member.role == Role.PLAYER and self.has_begun else None
         state = self.position.state if self.has_begun else None
         return GameView(
             name=game.name,
@@ -150,10 +182,10 @@ class Table:
             bid=orders_in(own.bid) if own else None,
             market=orders_in(own.market) if own else None,
             held=own is not None and (own.bid_held or own.market_held),
-            awaited=tuple(player.seat or 0 for player in self.awaited()) if game.status == "running" else (),
+            awaited=tuple(player.seat or 0 for player in self.awaited()) if game.status == Status.RUNNING else (),
             deadline=game.deadline_at,
-            bots=tuple(player.seat or 0 for player in players if player.control != "person"),
-            has_caretaker=own is not None and own.control == "caretaker",
+            bots=tuple(player.seat or 0 for player in players if player.control != Control.PERSON),
+            has_caretaker=own is not None and own.control == Control.CARETAKER,
             is_organiser=member is not None and member.address == game.organiser,
             seats=game.seats,
             bots_to_come=0 if self.has_begun else game.bots,

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from pbem.reading.language.vocabulary import COMMAND_WORDS, ORDER_VERBS
 from pbem.reading.text import plain
+from pbem.statuses import Role
 from pbem.store.tables import Member
 
 LONGEST_NAME = 60
@@ -34,7 +35,7 @@ def name_key(name: str) -> str:
 
 
 def unique_name(name: str, members: Iterable[Member]) -> str:
-    taken = {name_key(member.name) for member in members if member.role == "player"}
+    taken = {name_key(member.name) for member in members if member.role == Role.PLAYER}
     options = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
     return next(option for option in options if name_key(option) not in taken)
 

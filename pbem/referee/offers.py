@@ -6,12 +6,10 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pbem.reading.commands import Command, Request, from_json, to_json
+from pbem.verbs import verb_of
 
 LASTS = timedelta(days=14)
 """For an offer that is not about one step."""
-
-INTERNAL = ("ALIAS", "MOVE", "ADMIT", "TAKE_SEAT")
-"""Verbs that only an offer can hold: no word list has them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +23,7 @@ class Offer:
 
     @property
     def shown(self) -> list[Command]:
-        return [each for each in self.commands if not (isinstance(each, Request) and each.verb in INTERNAL)]
+        return [each for each in self.commands if verb_of(each).topic]
 
     @property
     def alias(self) -> str | None:

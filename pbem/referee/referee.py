@@ -15,7 +15,7 @@ from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
 from pbem.referee.schedule.timers import ring
-from pbem.referee.transaction import Desk
+from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Press
 from pbem.store.database import Database
 from pbem.store.marks import alert
@@ -40,15 +40,17 @@ class Referee:
     now: Callable[[], datetime]
 
     @contextmanager
-    def desk(self) -> Iterator[Desk]:
+    def transaction(self) -> Iterator[Transaction]:
         with self.database.transaction() as session:
-            yield Desk(session, self.now(), self.policy, self.press)
+            yield Transaction(session, self.now(), self.policy, self.press)
 
     @contextmanager
-    def reading_desk(self) -> Iterator[Desk]:
+    def reading(self) -> Iterator[Transaction]:
         """For looking only. It holds up no writer."""
         with self.database.reading() as session:
-            yield Desk(session, self.now(), self.policy, self.press)
+            yield Transaction(session, self.now(), self.policy, self.press)
+
+    desk, reading_desk = transaction, reading  # their names in the first release
 
     def waiting(self) -> tuple[datetime | None, datetime | None]:
         """When the oldest unhandled mail arrived, and when the next timer is due."""
@@ -60,18 +62,18 @@ class Referee:
         """False if there was nothing to do. No timer after `read_up_to` is acted on; None holds them all."""
         mail_id = game_id = None
         try:
-            with self.desk() as desk:
-                row = desk.session.exec(_NEXT_MAIL).first()
-                until = read_up_to and min(read_up_to, row.arrived_at - timedelta.resolution if row else desk.now)
+            with self.transaction() as tx:
+                row = tx.session.exec(_NEXT_MAIL).first()
+                until = read_up_to and min(read_up_to, row.arrived_at - timedelta.resolution if row else tx.now)
                 if until:
-                    game_id = desk.session.connection().execute(_NEXT_GAME, {"until": until}).scalar()
+                    game_id = tx.session.connection().execute(_NEXT_GAME, {"until": until}).scalar()
                 if until and game_id is not None:
-                    ring(desk, desk.table(game_id), until)
+                    ring(tx, tx.table(game_id), until)
                     return True
                 if row is None:
                     return False
                 mail_id = row.id
-                row.outcome, row.state = take_in(desk, row), "done"
+                row.outcome, row.state = take_in(tx, row), "done"
         except OperationalError:  # the disk's fault, not the mail's: it will be tried again
             raise
         except Exception as error:
@@ -87,24 +89,24 @@ class Referee:
         with self.database.reading() as session:
             if session.exec(unsent).first() is None:
                 return
-        with self.desk() as desk:
-            for each in desk.session.exec(unsent).all():
+        with self.transaction() as tx:
+            for each in tx.session.exec(unsent).all():
                 each.passed_on = True
-                if self.policy.notify and self.policy.notify not in each.key:
-                    post(desk, self.policy.notify, "alert", "alert", facts={"text": each.text})
+                if self.policy.notify and self.policy.notify not in each.key.split():
+                    post(tx, self.policy.notify, "alert", "alert", facts={"text": each.text})
 
     def _set_aside(self, mail_id: int | None, game_id: int | None, error: Exception) -> None:
         """The error's own words may quote a sealed order, so the log gets only its kind."""
         kind = type(error).__name__
-        with self.desk() as desk:
-            if mail_id is not None and (row := desk.session.get(Incoming, mail_id)):
+        with self.transaction() as tx:
+            if mail_id is not None and (row := tx.session.get(Incoming, mail_id)):
                 row.state, row.outcome, row.traceback = "failed", f"set aside: {kind}", traceback.format_exc()
                 text = f"Mail #{mail_id} was set aside after a fault ({kind}). See `pbem mail show {mail_id}`."
-                alert(desk.session, f"mail {mail_id}", text, desk.now)
-            elif game_id is not None and (game := desk.session.get(Game, game_id)):
-                game.wake_at = desk.now + timedelta(hours=1)
+                alert(tx.session, f"mail {mail_id}", text, tx.now)
+            elif game_id is not None and (game := tx.session.get(Game, game_id)):
+                game.wake_at = tx.now + timedelta(hours=1)
                 place = traceback.extract_tb(error.__traceback__)[-1]
                 text = f"A timer of {game.name} failed ({kind} in {place.name}) and is tried again each hour."
-                alert(desk.session, f"game {game_id}", text, desk.now)
+                alert(tx.session, f"game {game_id}", text, tx.now)
             else:
                 raise error

@@ -1,4 +1,4 @@
-"""What the referee has at hand during one transaction."""
+"""One database transaction, with the time, the host's settings, and the games and people loaded so far."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,9 +9,10 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from pbem.reading.text import fold
-from pbem.referee.game import OPEN, Table
+from pbem.referee.game import Table
 from pbem.referee.policy import Policy
 from pbem.reports.composer import Press
+from pbem.statuses import OPEN, Role
 from pbem.store.tables import Game, Member, Person
 
 _GAME_WITH_MEMBERS = (
@@ -21,7 +22,7 @@ _PERSON = select(Person).where(col(Person.address) == bindparam("address"))
 
 
 @dataclass
-class Desk:
+class Transaction:
     session: Session
     now: datetime
     policy: Policy
@@ -43,7 +44,9 @@ class Desk:
         """The unfinished games in which this address plays or watches."""
         self.session.flush()
         theirs = select(Game.id).join(Member).where(Member.address == address, col(Game.status).in_(OPEN))
-        found = self.session.exec(theirs.where(col(Member.role).in_(("player", "watcher"))).order_by(col(Game.id)))
+        found = self.session.exec(
+            theirs.where(col(Member.role).in_((Role.PLAYER, Role.WATCHER))).order_by(col(Game.id))
+        )
         return [self.table(game_id) for game_id in found.all()]
 
     def known(self, address: str) -> Person | None:
@@ -60,6 +63,10 @@ class Desk:
             person = self._people[address] = Person(address=address)
             self.session.add(person)
         return person
+
+    def is_reachable(self, address: str) -> bool:
+        person = self.person(address)
+        return not (person.stopped or person.bounced)
 
     def add_member(self, table: Table, member: Member) -> Member:
         member.heard = table.game.bulletins
@@ -88,3 +95,6 @@ class Desk:
                 self.session.expire_all()
                 self.tables.clear()
                 self._people.clear()
+
+
+Desk = Transaction

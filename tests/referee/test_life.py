@@ -4,6 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 from pbem.engine.record import replay
 from pbem.engine.rules import Rules
+from pbem.reading.commands import Request
+from pbem.referee.admin.hosting import command as host_command
+from pbem.referee.play.lifecycle import TRANSITIONS
+from pbem.statuses import OPEN, Status
 
 HOUR = timedelta(hours=1)
 
@@ -159,3 +163,38 @@ def test_a_change_of_address_is_confirmed_from_the_new_one(world):
     moved.replies("bid 100")
     bob.replies("pass")
     assert moved.last.step == "1-market"
+
+
+def test_a_pause_ends_when_its_organiser_wants_no_more_mail(world):
+    ann, bob = world.start()
+    ann.replies("pause")
+    ann.replies("stop")
+    assert bob.last.awaiting and "Bob is now the organiser" in bob.last.words
+    assert bob.replies("extend 1h").kind != "error"
+
+
+def test_the_hosts_pause_outlasts_the_organiser_whose_heir_can_end_it(world):
+    ann, bob = world.start()
+    with world.server.referee.transaction() as tx:
+        host_command(tx, "friday", Request("PAUSE"))
+    ann.replies("stop")
+    assert world.table().game.status == "paused" and bob.replies("resume").awaiting
+
+
+def test_a_successor_starts_with_a_clean_seat(make_world):
+    world = make_world(limits={"away_days": 2, "talk_per_day": 1})
+    ann, bob = world.start(grace=HOUR)
+    bob.replies("away 9d")
+    ann.replies("pass")
+    world.miss_deadline()
+    bob.replies("say my one message")
+    ann.replies("replace Bob cy@example.com")
+    cy = world.player("Cy")
+    cy.replies("yes")
+    assert not world.table().member(cy.address).graced
+    assert "allowance" not in cy.replies("away 2d").words and cy.replies("say hello").kind == "receipt"
+
+
+def test_every_status_can_be_reached_and_every_open_one_can_be_left():
+    assert {Status.LOBBY, *TRANSITIONS.values()} == set(Status)
+    assert {status for status, _ in TRANSITIONS} == set(OPEN)

@@ -1,48 +1,26 @@
-import io
 import re
 
 import pytest
-from babel.messages.extract import extract_from_dir
-from babel.messages.pofile import read_po
 
 from pbem.reading.commands import NotAllowed
-from pbem.reading.language.vocabulary import COMMAND_WORDS, LANGUAGES, ORDER_WORDS
+from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.mail import open_mail, read_commands
-from pbem.referee.commands import HANDLERS
-from pbem.referee.offers import INTERNAL
 from pbem.reports.pages import explain
-from pbem.reports.templating import BUILT_IN, Templates
+from pbem.reports.templating import Templates
+from pbem.verbs import typed_verbs
+from tests.support.catalogues import forms, sentences, translations
 from tests.support.clients import mail_of
 from tests.support.samples import samples
 
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
 
-def catalogue(code):
-    files = sorted(BUILT_IN.glob(f"languages/{code}*.po"))
-    return [message for file in files for message in read_po(io.StringIO(file.read_text())) if message.id]
-
-
-def forms(text):
-    return [text] if isinstance(text, str) else list(text)
-
-
 @pytest.mark.parametrize("code", TRANSLATED)
-def test_every_string_is_translated_and_none_is_left_over(code):
-    found = extract_from_dir(BUILT_IN, [("**.j2", "jinja2")], {"**.j2": {"silent": "false"}})
-    used = {tuple(filter(None, forms(message))) for _, _, message, _, _ in found} | {("$%(amount)s",)}
-    sentences = [message for message in catalogue(code) if not message.context]
-    assert {tuple(forms(message.id)) for message in sentences} == used
-    for message in sentences:
+def test_no_translation_is_left_over_or_loses_a_figure(code):
+    for message in (message for message in translations(code) if not message.context):
+        assert forms(message.id) in sentences() and not message.fuzzy, message.id
         for source, translation in zip(forms(message.id), forms(message.string), strict=True):
-            assert translation and not message.fuzzy, source
             assert sorted(re.findall(r"%\(\w+\)", source)) == sorted(re.findall(r"%\(\w+\)", translation)), source
-
-
-@pytest.mark.parametrize("code", TRANSLATED)
-def test_every_command_has_a_word_that_reads_back(code):
-    keywords = {message.id for message in catalogue(code) if message.context}
-    assert {*ORDER_WORDS.values(), *COMMAND_WORDS.values()} <= keywords
 
 
 def commands_in_help(language):
@@ -56,7 +34,7 @@ def commands_in_help(language):
 def test_help_shows_every_command_in_a_form_that_is_read_in_both_languages():
     english = commands_in_help("en")
     assert english == commands_in_help("fr")
-    assert {command.split()[0] for command in english} >= set(HANDLERS) - set(INTERNAL)
+    assert {command.split()[0] for command in english} == {verb.name for verb in typed_verbs()}
 
 
 def test_a_player_switches_language_with_dates_money_and_examples(world):

@@ -24,10 +24,10 @@ def samples(language="en", players=2):
     """Maps a label to a mail."""
     config = {"language": language, "organisers": ["*"], "notify": "host@example.com"}
     with tempfile.TemporaryDirectory() as folder, World(Path(folder), **config) as world:
-        return _play(world, LONG_NAMES[:players])
+        return play_samples(world, LONG_NAMES[:players])
 
 
-def _play(world, names):
+def play_samples(world, names):
     people = [world.player(name, f"player{seat}@example.com") for seat, name in enumerate(names)]
     ann, bob, *_ = world.start(people, pace="together")
     found = {"first report": ann.last}

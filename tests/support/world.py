@@ -83,9 +83,9 @@ class World:
 
     def start(self, names="Ann Bob", game="friday", rules=DEFAULT_RULES, hours=48, seed=SEED, **options):
         players = [self.player(name) for name in names.split()] if isinstance(names, str) else names
-        with self.server.referee.desk() as desk:
+        with self.server.referee.transaction() as tx:
             seats = [(player.name, player.address) for player in players]
-            start_game(desk, Setup(game, seats, rules, timedelta(hours=hours), seed=seed, **options))
+            start_game(tx, Setup(game, seats, rules, timedelta(hours=hours), seed=seed, **options))
         self.run()
         return players
 
@@ -121,8 +121,8 @@ class World:
         return self.wait(seconds=(self.table(game).game.deadline_at - self.clock()).total_seconds())
 
     def table(self, game="friday"):
-        with self.server.referee.reading_desk() as desk:
-            return find_game(desk, game)
+        with self.server.referee.reading() as tx:
+            return find_game(tx, game)
 
     def rows(self, table, *conditions):
         with self.server.database.reading() as session:

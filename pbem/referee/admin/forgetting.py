@@ -1,36 +1,76 @@
-"""Erases what is stored about a person."""
+"""Erases what is stored about a person, and nothing about anyone else."""
 
-from sqlalchemy import func, or_
+import quopri
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sqlalchemy import and_, func, or_
 from sqlmodel import Session, col, delete, select, update
 
-from pbem.referee.admin.hosting import HostError, as_host
-from pbem.referee.commands.lobby import withdraw
-from pbem.referee.commands.seat import hand_to_bot
-from pbem.referee.game import LIVE, OPEN, Table
-from pbem.referee.transaction import Desk
+from pbem.referee.admin.hosting import HostError
+from pbem.referee.changes import Changed, Changes
+from pbem.referee.commands.talk import Told
+from pbem.referee.finish import finish
+from pbem.referee.game import Table
+from pbem.referee.play.seats import hand_to_bot, withdraw
+from pbem.referee.transaction import Transaction
+from pbem.statuses import LIVE, OPEN, Role
 from pbem.store.tables import Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token
 
+_TALK = col(Bulletin.kind).in_((Told.SAY, Told.TELL))
 
-def forget(desk: Desk, address: str) -> None:
+
+def forget(tx: Transaction, address: str) -> None:
     """Erase an address, its settings, its talk and its mail. Its seats go to bots, under the names that they had."""
-    session, person = desk.session, desk.known(address)
+    session, person = tx.session, tx.known(address)
     involved = select(Member).where(or_(col(Member.address) == address, col(Member.successor) == address))
     members = session.exec(involved).all()
     addresses = [address, *(person.aliases.split() if person else [])]
-    with as_host(desk):
-        for member in members:
-            _unseat(desk, desk.table(member.game_id), member, address)
+    _erase_talk(session, addresses)
+    finish(tx, [change for member in members for change in _unseat(tx, tx.table(member.game_id), member, address)])
     session.flush()
     erased = sum(_erase_mail(session, each) for each in addresses)
     for each in addresses:
         _erase_mentions(session, each)
-    for other in session.exec(select(Person).where(func.instr(col(Person.aliases), address) > 0)):
+    for other in _naming(session, Person, Person.aliases, address):
         other.aliases = " ".join(alias for alias in other.aliases.split() if alias != address)
     session.exec(update(Game).where(col(Game.organiser) == address).values(organiser=None))
     if person:
         session.delete(person)
     elif not erased and not members:
         raise HostError(f"nothing is stored about {address}")
+
+
+def _unseat(tx: Transaction, table: Table, member: Member, address: str) -> Changes:
+    if member.successor == address:
+        member.successor = None
+        return [Changed(table.game.id)]
+    if member.role == Role.PLAYER and table.game.status in LIVE:
+        return hand_to_bot(tx, table, member)
+    if table.game.status in OPEN:
+        return withdraw(tx, table, member)
+    member.address = member.thread = None
+    return []
+
+
+def _erase_talk(session: Session, addresses: Sequence[str]) -> None:
+    """Schema 0002 kept no author for the talk of those who had left. That goes too, in games where they talked."""
+    spoke = or_(col(Incoming.outcome).like("done:%SAY%"), col(Incoming.outcome).like("done:%TELL%"))
+    their_games = select(Incoming.game).where(col(Incoming.sender).in_(addresses), spoke)
+    seated = select(Member.game_id).where(col(Member.address).in_(addresses))
+    unsigned = and_(_TALK, col(Bulletin.author).is_(None), col(Game.name).in_(their_games), col(Game.id).not_in(seated))
+    theirs = select(Bulletin, Game.name).join(Game).where(or_(col(Bulletin.author).in_(addresses), unsigned))
+    spoken: dict[str, list[str]] = {}
+    for bulletin, game in session.exec(theirs).all():
+        if text := bulletin.facts.get("text"):
+            spoken.setdefault(game, []).append(_letters(f"“{text}”"))
+        session.delete(bulletin)
+    for game, texts in spoken.items():
+        sent = select(Outgoing).where(Outgoing.game == game, Outgoing.state != "queued", col(Outgoing.raw).is_not(None))
+        for mail in session.exec(sent):
+            letters = _letters(_decoded(mail.raw))
+            mail.raw = None if any(text in letters for text in texts) else mail.raw
 
 
 def _erase_mail(session: Session, address: str) -> int:
@@ -44,24 +84,33 @@ def _erase_mail(session: Session, address: str) -> int:
 def _erase_mentions(session: Session, address: str) -> None:
     """Other people's mail may name it too, as an INVITE line or a bounce does."""
     for mails, unfinished in ((Incoming, "new"), (Outgoing, "queued")):
-        names_it = func.instr(func.lower(func.replace(col(mails.raw), "=\r\n", "")), address) > 0
-        session.exec(update(mails).where(names_it, col(mails.state) != unfinished).values(raw=None))
-    session.exec(update(Token).where(func.instr(col(Token.offer), address) > 0).values(offer=None))
-    session.exec(delete(Tally).where(func.instr(col(Tally.key), address) > 0))
-    session.exec(delete(Alert).where(func.instr(col(Alert.text), address) > 0))
-    session.exec(update(Mark).where(func.instr(col(Mark.value), address) > 0).values(value=""))
+        for mail in _naming(session, mails, mails.raw, address):
+            mail.raw = mail.raw if mail.state == unfinished else None
+    for token in _naming(session, Token, Token.offer, address):
+        token.offer = None
+    for mark in _naming(session, Mark, Mark.value, address):
+        mark.value = ""
+    for row in (*_naming(session, Tally, Tally.key, address), *_naming(session, Alert, Alert.text, address)):
+        session.delete(row)
 
 
-def _unseat(desk: Desk, table: Table, member: Member, address: str) -> None:
-    if member.successor == address:
-        member.successor = None
-        return
-    desk.session.exec(
-        delete(Bulletin).where(col(Bulletin.game_id) == member.game_id, col(Bulletin.author_id) == member.id)
-    )
-    if member.role == "player" and table.game.status in LIVE:
-        hand_to_bot(desk, table, member)
-    elif table.game.status in OPEN:
-        withdraw(desk, table, member)
-    else:
-        member.address = member.thread = None
+def _naming(session: Session, table: Any, column: Any, address: str) -> list[Any]:
+    """The rows in which the column holds the whole address: joann@example.com does not name ann@example.com."""
+    holds_it = func.instr(func.lower(func.replace(column, "=\r\n", "")), address) > 0
+    names_it = _whole(address)
+    values = ((row, getattr(row, column.key)) for row in session.exec(select(table).where(holds_it)))
+    return [row for row, value in values if names_it(_decoded(value) if isinstance(value, bytes) else repr(value))]
+
+
+def _whole(address: str) -> Callable[[str], object]:
+    return re.compile(rf"(?<![\w+&-])(?<!\w[.'%]){re.escape(address)}(?![\w-]|\.\w)", re.IGNORECASE).search
+
+
+def _decoded(raw: bytes | None) -> str:
+    """Good enough to search in, whether or not a part is quoted-printable."""
+    return quopri.decodestring(raw or b"").decode("utf-8", "replace")
+
+
+def _letters(text: str) -> str:
+    """Without the spaces and quotation marks that laying a text out may change."""
+    return re.sub(r"\s+", "", re.sub("[“”«»]", '"', text))

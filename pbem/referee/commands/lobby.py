@@ -1,192 +1,141 @@
 """Before a game begins: creating it, inviting, joining and leaving."""
 
-import secrets
-from datetime import timedelta
-from functools import partial
+from enum import auto
 
 from sqlalchemy import func
-from sqlmodel import col, delete, select
+from sqlmodel import col, select
 
-from pbem.engine.chance import SEED_BYTES
-from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
+from pbem.engine.reasons import Reason
+from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from pbem.reading.commands import Request
-from pbem.reading.language.times import parse_duration
-from pbem.reading.text import fold
-from pbem.referee.caller import Refusal, Visit
-from pbem.referee.commands.invitations import may_approach
-from pbem.referee.game import OPEN, Table
-from pbem.referee.names import name_for, shown, unique_name
+from pbem.referee.caller import Caller, Denied, Refusal
+from pbem.referee.changes import Changes, Entered, announcement, note, question
+from pbem.referee.commands.invitations import may_write_to
+from pbem.referee.game import Table
+from pbem.referee.names import shown
 from pbem.referee.offers import Offer
-from pbem.referee.outbound.bulletins import announce
-from pbem.referee.outbound.outbox import post
-from pbem.referee.play.advance import begin, call_off
-from pbem.referee.transaction import Desk
-from pbem.store import marks
-from pbem.store.tables import Game, Member, Token
+from pbem.referee.play import seats
+from pbem.referee.play.advance import begin
+from pbem.referee.play.creating import new_table
+from pbem.reports.views import NoteKind
+from pbem.statuses import OPEN, Role, Status
+from pbem.store.tables import Game, Member
+
+INVITATION = Offer((Request("TAKE_SEAT"),), is_confirmation=True)
 
 
-def new_table(desk: Desk, name: str, organiser: str, rules: Rules, period: timedelta, seed: bytes | None) -> Table:
-    if desk.table_named(name):
-        raise Refusal("name_taken", name)
-    game = Game(
-        key=fold(name),
-        name=name,
-        status="lobby",
-        pace="turn",
-        deadline_seconds=int(period.total_seconds()),
-        seed=(seed or secrets.token_bytes(SEED_BYTES)).hex(),
-        seed_chosen=seed is not None,
-        rules=rules.model_dump_json(),
-        created_at=desk.now,
-        organiser=organiser,
-    )
-    desk.session.add(game)
-    if marks.get_mark(desk.session, marks.FIRST_MAIL) is None:
-        marks.set_mark(desk.session, marks.FIRST_MAIL, desk.now)
-    desk.session.flush()
-    desk.tables[game.id] = Table(game, [], needs_settling=True)
-    return desk.tables[game.id]
+class Why(Reason):
+    LEAVE_RUNNING = auto()
+    MAY_NOT_CREATE = auto()
+    SEAT_COUNT = auto()
+    TOO_FEW_PLAYERS = auto()
+    TOO_MANY_GAMES = auto()
 
 
-def give_seat(desk: Desk, table: Table, address: str, name: str) -> Member:
-    if earlier := table.member(address):
-        desk.remove_member(table, earlier)
-    desk.person(address).consented = True
-    seat = max((player.seat or 0 for player in table.players), default=-1) + 1
-    name = unique_name(name, table.members)
-    return desk.add_member(table, Member(game_id=table.game.id, seat=seat, name=name, address=address))
+class Told(NoteKind):
+    INVITED = auto()
+    JOINED = auto()
+    NOT_INVITED = auto()
 
 
-def own_name(visit: Visit) -> str:
-    return visit.person.name or name_for(visit.name, visit.address)
+def on_new(caller: Caller, name: str) -> Changes:
+    tx, policy = caller.tx, caller.tx.policy
+    if not {caller.address, "*"} & policy.organisers:
+        raise Refusal(Why.MAY_NOT_CREATE)
+    theirs = select(func.count()).where(Game.organiser == caller.address, col(Game.status).in_(OPEN))
+    if tx.session.exec(theirs).one() >= policy.limits.games_per_organiser:
+        raise Refusal(Why.TOO_MANY_GAMES, policy.limits.games_per_organiser)
+    table = new_table(tx, name, caller.address, policy.rules, policy.deadline, seed=None)
+    seats.give_seat(tx, table, caller.address, caller.own_name)
+    return [Entered(table.game.id)]
 
 
-def revoke_tokens(desk: Desk, table: Table, address: str) -> None:
-    desk.session.exec(delete(Token).where(col(Token.game_id) == table.game.id, col(Token.address) == address))
-
-
-def create(visit: Visit, name: str) -> None:
-    desk, policy = visit.desk, visit.desk.policy
-    if not {visit.address, "*"} & policy.organisers:
-        raise Refusal("may_not_create")
-    theirs = select(func.count()).where(Game.organiser == visit.address, col(Game.status).in_(OPEN))
-    if desk.session.exec(theirs).one() >= policy.limits.games_per_organiser:
-        raise Refusal("too_many_games", policy.limits.games_per_organiser)
-    table = new_table(desk, name, visit.address, policy.rules, policy.deadline, seed=None)
-    give_seat(desk, table, visit.address, own_name(visit))
-    visit.game_id = table.game.id
-
-
-def invite(visit: Visit, *addresses: str) -> None:
-    desk, table = visit.desk, visit.organising("lobby")
+def on_invite(caller: Caller, *addresses: str) -> Changes:
+    table = caller.in_game()
     new = [address for address in addresses if table.member(address) is None]
     if len(table.members) + len(new) > 2 * MAX_PLAYERS:
-        raise Refusal("too_many_invitations", 2 * MAX_PLAYERS - 1)
-    invited = [address for address in new if visit.is_host or may_approach(visit, address)]
-    facts = {"question": "invitation", "inviter": shown(table.players[0].name)}
-    offer = Offer((Request("TAKE_SEAT"),), is_confirmation=True)
+        raise Refusal(Denied.TOO_MANY_INVITATIONS, 2 * MAX_PLAYERS - 1)
+    invited = [address for address in new if caller.is_host or may_write_to(caller, address)]
+    changes: Changes = []
     for address in invited:
-        desk.add_member(table, Member(game_id=table.game.id, name="", address=address, role="invited"))
-        visit.later.append(partial(post, desk, address, "confirm", "confirm", table=table, facts=facts, offer=offer))
+        caller.tx.add_member(table, Member(game_id=table.game.id, name="", address=address, role=Role.INVITED))
+        changes.append(question(address, INVITATION, table, "invitation", inviter=shown(table.players[0].name)))
     if invited:
-        visit.note("invited", addresses=invited)
+        changes.append(note(Told.INVITED, addresses=invited))
     if left_out := [address for address in addresses if address not in invited]:
-        visit.note("not_invited", addresses=left_out)
+        changes.append(note(Told.NOT_INVITED, addresses=left_out, game=table.game.name))
+    return changes
 
 
-def join(visit: Visit, name: str) -> None:
-    table = open_game(visit, name)
-    member = table.member(visit.address)
-    if member and member.role == "player":
-        raise Refusal("already_in")
-    take_free_seat(visit, table)
+def on_join(caller: Caller, name: str) -> Changes:
+    table = open_table(caller, name)
+    member = table.member(caller.address)
+    if member and member.role == Role.PLAYER:
+        raise Refusal(Denied.ALREADY_IN)
+    return sit_down(caller, table)
 
 
-def take_free_seat(visit: Visit, table: Table) -> None:
-    if table.game.status != "lobby":
-        raise Refusal("already_started" if table.has_begun else "not_running")
-    player = give_seat(visit.desk, table, visit.address, own_name(visit))
-    visit.game_id = table.game.id
-    all_answered = not any(member.role == "invited" for member in table.members)
-    announce(visit.desk, table, "joined", at_once=all_answered, author=player, name=player.name)
-
-
-def leave(visit: Visit) -> None:
-    table = visit.table
-    member = table.member(visit.address) if table else None
+def on_leave(caller: Caller) -> Changes:
+    table = caller.table
+    member = table.member(caller.address) if table else None
     if table is None or member is None:
-        raise Refusal("no_game")
-    if member.role == "player" and table.has_begun:
-        raise Refusal("leave_running")
-    withdraw(visit.desk, table, member)
-    visit.note("you_left", game=table.game.name)
+        raise Refusal(Denied.NO_GAME)
+    if member.role == Role.PLAYER and table.has_begun:
+        raise Refusal(Why.LEAVE_RUNNING)
+    return [*seats.withdraw(caller.tx, table, member), note(seats.Told.YOU_LEFT, game=table.game.name)]
 
 
-def withdraw(desk: Desk, table: Table, member: Member) -> None:
-    """An organiser who leaves hands the game to the next player."""
-    desk.remove_member(table, member)
-    revoke_tokens(desk, table, member.address or "")
-    if member.role == "player" and not table.players:
-        call_off(desk, table)
-    elif member.role == "player":
-        if table.game.organiser == member.address:
-            table.game.organiser = table.players[0].address
-        announce(desk, table, "left", name=member.name)
+def on_pace(caller: Caller, pace: str) -> Changes:
+    caller.in_game().game.pace = pace.lower()
+    return []
 
 
-def set_pace(visit: Visit, pace: str) -> None:
-    visit.organising("lobby").game.pace = pace.lower()
-
-
-def seconds_in(duration: str) -> int:
-    return int((parse_duration(duration) or timedelta()).total_seconds())
-
-
-def set_deadline(visit: Visit, duration: str) -> None:
-    visit.organising("lobby").game.deadline_seconds = seconds_in(duration)
-
-
-def set_grace(visit: Visit, duration: str) -> None:
-    visit.organising("lobby").game.grace_seconds = seconds_in(duration)
-
-
-def set_seats(visit: Visit, count: str) -> None:
-    table = visit.organising("lobby")
+def on_seats(caller: Caller, count: str) -> Changes:
+    table = caller.in_game()
     table.game.seats = int(count)
     _check_seats(table)
+    return []
 
 
-def set_bots(visit: Visit, count: str) -> None:
-    table = visit.organising("lobby")
+def on_bots(caller: Caller, count: str) -> Changes:
+    table = caller.in_game()
     table.game.bots = int(count)
     _check_seats(table)
+    return []
 
 
-def start(visit: Visit) -> None:
-    table = visit.organising("lobby")
+def on_start(caller: Caller) -> Changes:
+    table = caller.in_game()
     if len(table.players) + table.game.bots < MIN_PLAYERS:
-        raise Refusal("too_few_players")
-    begin(visit.desk, table)
+        raise Refusal(Why.TOO_FEW_PLAYERS)
+    return begin(caller.tx, table)
 
 
-def start_if_full(visit: Visit) -> None:
-    table = visit.table
-    if (
-        table
-        and table.game.status == "lobby"
-        and len(table.players) + table.game.bots >= (table.game.seats or MAX_PLAYERS)
-    ):
-        begin(visit.desk, table)
+def sit_down(caller: Caller, table: Table) -> Changes:
+    """Take a free seat."""
+    if table.game.status != Status.LOBBY:
+        raise Refusal(Denied.ALREADY_STARTED if table.has_begun else Denied.NOT_RUNNING)
+    player = seats.give_seat(caller.tx, table, caller.address, caller.own_name)
+    all_answered = not any(member.role == Role.INVITED for member in table.members)
+    news = announcement(table, Told.JOINED, at_once=all_answered, author=player, name=player.name)
+    return [Entered(table.game.id), news]
 
 
-def open_game(visit: Visit, name: str) -> Table:
-    table = visit.desk.table_named(name)
+def begin_if_full(caller: Caller) -> Changes:
+    table = caller.table
+    if table is None or table.game.status != Status.LOBBY:
+        return []
+    return begin(caller.tx, table) if len(table.players) + table.game.bots >= (table.game.seats or MAX_PLAYERS) else []
+
+
+def open_table(caller: Caller, name: str) -> Table:
+    table = caller.tx.table_named(name)
     if table is None or table.game.status not in OPEN:
-        raise Refusal("no_such_game", name)
+        raise Refusal(Denied.NO_SUCH_GAME, name)
     return table
 
 
 def _check_seats(table: Table) -> None:
     seats = MAX_PLAYERS if table.game.seats is None else table.game.seats
     if not max(MIN_PLAYERS, len(table.players) + table.game.bots) <= seats <= MAX_PLAYERS:
-        raise Refusal("seat_count")
+        raise Refusal(Why.SEAT_COUNT)

@@ -1,26 +1,48 @@
 """A player's orders: checking them, keeping them until they run, and trying them out."""
 
 from collections.abc import Sequence
+from enum import auto
 from typing import Any
 
 from pbem.engine.happenings import TurnBegan
 from pbem.engine.income import income
-from pbem.engine.legality import against_means, against_phase, against_rules
+from pbem.engine.legality import Illegal, against_means, against_phase, against_rules
 from pbem.engine.orders import Bid, Buy, Order, Pass, Sell
 from pbem.engine.play import rehearse
+from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
-from pbem.referee.caller import Refusal, Visit
+from pbem.referee.caller import Caller, Refusal, Refused
+from pbem.referee.changes import Changes, note
 from pbem.referee.schedule.deadlines import refit
+from pbem.reports.views import NoteKind
+
+
+class Why(Reason):
+    NO_STANDING_ORDERS = auto()
+    TURN_PLAYED = auto()
+
+
+class Told(NoteKind):
+    CANCELLED = auto()
+    NOT_HELD = auto()
+    OLDER = auto()
+
+
+def take(caller: Caller, said: Sequence[Said], *, is_trial: bool) -> Changes:
+    """The handler for all the orders of one mail. Raises `Refused` before anything changes."""
+    if problems := problems_with(caller, said):
+        raise Refused(problems)
+    return [] if is_trial else keep(caller, only_orders(said))
 
 
 def only_orders(said: Sequence[Said]) -> list[Order]:
     return [each.command for each in said if not isinstance(each.command, Request)]
 
 
-def objections(visit: Visit, said: Sequence[Said]) -> list[Problem]:
-    table, player = visit.playing()
+def problems_with(caller: Caller, said: Sequence[Said]) -> list[Problem]:
+    table, player = caller.seated()
     if player.seat not in table.board.yet_to_play:
-        raise Refusal("turn_played")
+        raise Refusal(Why.TURN_PLAYED)
     orders, view = only_orders(said), table.position.state.view(player.seat or 0)
     found: dict[int, Problem] = {}
     for each in (
@@ -29,15 +51,19 @@ def objections(visit: Visit, said: Sequence[Said]) -> list[Problem]:
         *against_rules(orders, table.rules),
     ):
         order = orders[each.index]
-        fix = (Sell(order.count, order.company),) if isinstance(order, Sell) and each.reason == "min_in_final" else None
-        detail = ", ".join(table.rules.companies) if each.reason == "no_such_company" else each.amount
+        fix = (
+            (Sell(order.count, order.company),)
+            if isinstance(order, Sell) and each.reason == Illegal.MIN_IN_FINAL
+            else None
+        )
+        detail = ", ".join(table.rules.companies) if each.reason == Illegal.NO_SUCH_COMPANY else each.amount
         found[each.index] = NotAllowed(said[each.index].line, each.reason, detail, fix)
     return [found[index] for index in sorted(found)]
 
 
-def place(visit: Visit, orders: Sequence[Order]) -> None:
+def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
     """A mail replaces only the kind that it holds, and only what was written before it."""
-    table, player = visit.playing()
+    table, player = caller.seated()
     bid: list[Order] = [order for order in orders if isinstance(order, Bid)]
     market: list[Order] = [order for order in orders if not isinstance(order, Bid | Pass)]
     open_kind = bid if table.board.phase == "auction" else market
@@ -46,57 +72,63 @@ def place(visit: Visit, orders: Sequence[Order]) -> None:
     is_older = False
     for kind, new in (("bid", bid), ("market", market)):
         standing_since = getattr(player, f"{kind}_date")
-        if new and standing_since and visit.written_at < standing_since:
+        if new and standing_since and caller.written_at < standing_since:
             is_older = True
         elif new:
             setattr(player, kind, "\n".join(map(str, new)))
-            setattr(player, f"{kind}_date", visit.written_at)
-    if is_older:
-        visit.note("older")
+            setattr(player, f"{kind}_date", caller.written_at)
+    changes: Changes = [note(Told.OLDER)] if is_older else []
     if player.missed:
         player.missed = 0
     must_wait = table.board.phase == "auction" or table.awaited()  # else the report tells what happened
     bought = {order.company for order in market if isinstance(order, Buy)}
     for sale in (order for order in market if isinstance(order, Sell) and order.company not in bought):
         if must_wait and not table.board.shares[sale.company][player.seat or 0]:
-            visit.note("not_held", order=sale)
+            changes.append(note(Told.NOT_HELD, order=sale))
+    return changes
 
 
-def cancel(visit: Visit) -> None:
-    table, player = visit.playing()
-    if any(date and visit.written_at < date for date in (player.bid_date, player.market_date)):
-        visit.note("older")
-        return
+def on_cancel(caller: Caller) -> Changes:
+    table, player = caller.seated()
+    if any(date and caller.written_at < date for date in (player.bid_date, player.market_date)):
+        return [note(Told.OLDER)]
     if player.bid is None and player.market is None:
-        raise Refusal("no_standing_orders")
+        raise Refusal(Why.NO_STANDING_ORDERS)
     if player.bid is not None:
-        player.bid, player.bid_date, player.bid_held = None, visit.written_at, False
+        player.bid, player.bid_date, player.bid_held = None, caller.written_at, False
     if player.market is not None:
-        player.market, player.market_date, player.market_held = None, visit.written_at, False
-    refit(visit.desk, table)
-    visit.note("cancelled")
+        player.market, player.market_date, player.market_held = None, caller.written_at, False
+    refit(caller.tx, table)
+    return [note(Told.CANCELLED)]
 
 
-def hold(visit: Visit) -> None:
+def on_wait(caller: Caller) -> Changes:
     """It holds the orders beside it, or else all that stand."""
-    _, player = visit.playing()
+    _, player = caller.seated()
     if player.bid is None and player.market is None:
-        raise Refusal("no_standing_orders")
-    fresh = [date == visit.written_at for date in (player.bid_date, player.market_date)]
+        raise Refusal(Why.NO_STANDING_ORDERS)
+    fresh = [date == caller.written_at for date in (player.bid_date, player.market_date)]
     player.bid_held |= player.bid is not None and (fresh[0] or not any(fresh))
     player.market_held |= player.market is not None and (fresh[1] or not any(fresh))
+    return []
 
 
-def release(visit: Visit) -> None:
-    _, player = visit.playing()
+def on_ready(caller: Caller) -> Changes:
+    _, player = caller.seated()
     if player.bid is None and player.market is None:
-        raise Refusal("no_standing_orders")
+        raise Refusal(Why.NO_STANDING_ORDERS)
     player.bid_held = player.market_held = False
+    return []
 
 
-def trial(visit: Visit, orders: Sequence[Order]) -> dict[str, Any]:
+def on_try(caller: Caller) -> Changes:
+    """It changes nothing itself: beside it, `take` only checks the orders."""
+    return []
+
+
+def trial_facts(caller: Caller, orders: Sequence[Order]) -> dict[str, Any]:
     """The facts for mails/trial.j2."""
-    table, player = visit.playing()
+    table, player = caller.seated()
     view = table.position.state.view(player.seat or 0)
     bid = 0
     if view.board.phase == "auction":

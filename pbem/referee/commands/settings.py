@@ -1,121 +1,67 @@
-"""What a person sets for all their games, their address included."""
+"""What a person sets for all their games."""
 
-from functools import partial
+from enum import auto
 
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, select, update
 
-from pbem.reading.commands import Request
-from pbem.referee.caller import Refusal, Visit
-from pbem.referee.commands.invitations import may_approach
-from pbem.referee.commands.lobby import withdraw
-from pbem.referee.offers import LASTS, Offer
-from pbem.referee.outbound.bulletins import announce
-from pbem.referee.outbound.outbox import post
-from pbem.referee.schedule.deadlines import refit
-from pbem.reports.views import Note
-from pbem.store.tables import Member, Outgoing, Token
-
-_MOST_ALIASES = 5
-_MOVES_ALONG = ("name", "language", "zone", "utc_offset", "quiet", "calendar", "only_own_turns")
+from pbem.referee.caller import Caller
+from pbem.referee.changes import Changed, Changes, NewClock, note
+from pbem.referee.outbound.outbox import LastNote
+from pbem.referee.play import seats
+from pbem.reports.views import NoteKind
+from pbem.statuses import Control, Role
+from pbem.store.tables import Member, Outgoing
 
 
-def set_zone(visit: Visit, zone: str) -> None:
-    visit.person.zone = zone
-    mind_new_clock(visit)
-    visit.note("timezone")
+class Told(NoteKind):
+    CALENDAR_OFF = auto()
+    CALENDAR_ON = auto()
+    LANGUAGE = auto()
+    QUIET = auto()
+    QUIET_OFF = auto()
+    REPORTS_ALL = auto()
+    REPORTS_MINE = auto()
+    TIMEZONE = auto()
 
 
-def set_quiet(visit: Visit, hours: str) -> None:
-    visit.person.quiet = hours
-    mind_new_clock(visit)
-    visit.note("quiet_off" if hours == "OFF" else "quiet", hours=hours)
+def on_timezone(caller: Caller, zone: str) -> Changes:
+    caller.person.zone = zone
+    return [NewClock(caller.address), note(Told.TIMEZONE)]
 
 
-def mind_new_clock(visit: Visit) -> None:
-    """Fit the deadlines that still wait for this person once the rest of their mail has run."""
-
-    def refit_all() -> None:
-        for table in visit.desk.tables_of(visit.address):
-            if any(player.address == visit.address for player in table.awaited()):
-                refit(visit.desk, table)
-
-    visit.later.append(refit_all)
+def on_quiet(caller: Caller, hours: str) -> Changes:
+    caller.person.quiet = hours
+    return [NewClock(caller.address), note(Told.QUIET_OFF if hours == "OFF" else Told.QUIET, hours=hours)]
 
 
-def set_calendar(visit: Visit, choice: str) -> None:
-    visit.person.calendar = choice == "ON"
-    visit.note(f"calendar_{choice.lower()}")
+def on_calendar(caller: Caller, choice: str) -> Changes:
+    caller.person.calendar = choice == "ON"
+    return [note(Told.CALENDAR_ON if caller.person.calendar else Told.CALENDAR_OFF)]
 
 
-def set_reports(visit: Visit, choice: str) -> None:
-    visit.person.only_own_turns = choice == "MINE"
-    visit.note(f"reports_{choice.lower()}")
+def on_reports(caller: Caller, choice: str) -> Changes:
+    caller.person.only_own_turns = choice == "MINE"
+    return [note(Told.REPORTS_MINE if caller.person.only_own_turns else Told.REPORTS_ALL)]
 
 
-def set_language(visit: Visit, code: str) -> None:
-    visit.person.language = code
-    visit.note("language")
+def on_language(caller: Caller, code: str) -> Changes:
+    caller.person.language = code
+    return [note(Told.LANGUAGE)]
 
 
-def add_alias(visit: Visit, address: str) -> None:
-    visit.person.aliases = " ".join([*visit.person.aliases.split(), address][-_MOST_ALIASES:])
-    visit.note("alias", address=address)
-
-
-def ask_to_move(visit: Visit, address: str) -> None:
-    desk = visit.desk
-    if not desk.tables_of(visit.address):
-        raise Refusal("no_game")
-    _check_free(visit, visit.address, address)
-    if not may_approach(visit, address):
-        raise Refusal("address_unusable")
-    offer = Offer((Request("MOVE", (visit.address,)),), desk.now + LASTS, is_confirmation=True)
-    visit.later.append(partial(post, desk, address, "confirm", "confirm", facts={"question": "address"}, offer=offer))
-    visit.note("address_asked", address=address)
-
-
-def move(visit: Visit, old: str) -> None:
-    """The new address has said YES. The old one's tokens die: it may be in other hands."""
-    desk, new = visit.desk, visit.address
-    tables = desk.tables_of(old)
-    if not tables:
-        raise Refusal("nothing_to_confirm")
-    _check_free(visit, old, new)
-    for setting in _MOVES_ALONG:
-        setattr(visit.person, setting, getattr(desk.person(old), setting))
-    visit.person.consented = True
-    desk.session.exec(delete(Token).where(col(Token.address) == old))
-    changed = Note("address_changed", {"address": new})
-    for table in tables:
-        if member := table.member(old):
-            member.address, member.thread = new, None
-        if table.game.organiser == old:
-            table.game.organiser = new
-    for table in tables[1:]:
-        visit.later.append(partial(post, desk, new, "notice", "notice", table=table, notes=[changed]))
-    visit.later.append(partial(post, desk, old, "notice", "notice", notes=[changed]))
-    visit.game_id = tables[0].game.id
-    visit.notes.append(changed)
-
-
-def stop(visit: Visit) -> None:
-    desk = visit.desk
-    visit.person.stopped = True
-    queued = col(Outgoing.recipient) == visit.address, col(Outgoing.state) == "queued"
-    desk.session.exec(update(Outgoing).where(*queued).values(state="dropped", done_at=desk.now))
-    waiting = select(Member.game_id).where(Member.address == visit.address, col(Member.role).in_(("invited", "asking")))
-    for table in [*desk.tables_of(visit.address), *map(desk.table, desk.session.exec(waiting).all())]:
-        member = table.member(visit.address)
-        if member and not (member.role == "player" and table.has_begun):
-            withdraw(desk, table, member)
-        elif member and member.control == "person":
-            member.control = "caretaker"
-            announce(desk, table, "caretaker", name=member.name)
-    visit.wanted.clear()
-    visit.notes = [Note("stopped")]
-
-
-def _check_free(visit: Visit, old: str, new: str) -> None:
-    for table in visit.desk.tables_of(old):
-        if any(new in (member.address, member.successor) for member in table.members):
-            raise Refusal("address_unusable")
+def on_stop(caller: Caller) -> Changes:
+    tx = caller.tx
+    caller.person.stopped = True
+    queued = col(Outgoing.recipient) == caller.address, col(Outgoing.state) == "queued"
+    tx.session.exec(update(Outgoing).where(*queued).values(state="dropped", done_at=tx.now))
+    not_yet_in = col(Member.role).in_((Role.INVITED, Role.ASKING))
+    waiting = tx.session.exec(select(Member.game_id).where(Member.address == caller.address, not_yet_in)).all()
+    changes: Changes = [note(LastNote.STOPPED)]
+    for table in [*tx.tables_of(caller.address), *map(tx.table, waiting)]:
+        member = table.member(caller.address)
+        changes.append(Changed(table.game.id))
+        if member and not (member.role == Role.PLAYER and table.has_begun):
+            changes += seats.withdraw(tx, table, member)
+        elif member and member.control == Control.PERSON:
+            changes += seats.hand_to_caretaker(table, member)
+    return changes

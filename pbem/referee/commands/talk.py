@@ -1,35 +1,48 @@
 """Table talk."""
 
 from datetime import timedelta
+from enum import auto
 
-from pbem.referee.caller import Refusal, Visit
-from pbem.referee.commands.organiser import named_player
-from pbem.referee.outbound.bulletins import announce
+from pbem.engine.reasons import Reason
+from pbem.referee.caller import Caller, Refusal
+from pbem.referee.changes import Changes, announcement, note
+from pbem.referee.play import seats
+from pbem.reports.views import NoteKind
 from pbem.store.marks import spend
 from pbem.store.tables import Member
 
 
-def say(visit: Visit, text: str) -> None:
-    _pass_on(visit, "say", text, None)
+class Why(Reason):
+    BAD_ARGUMENT = auto()
+    TALK_TOO_LONG = auto()
+    TOO_MUCH_TALK = auto()
 
 
-def tell(visit: Visit, text: str) -> None:
-    listener, message = named_player(visit.seated()[0], text)
+class Told(NoteKind):
+    SAY = auto()
+    TALK_SENT = auto()
+    TELL = auto()
+
+
+def on_say(caller: Caller, text: str) -> Changes:
+    return _pass_on(caller, text, None)
+
+
+def on_tell(caller: Caller, text: str) -> Changes:
+    listener, message = seats.named_player(caller.in_game(), text)
     if not message:
-        raise Refusal("bad_argument", "TELL")
-    _pass_on(visit, "tell", message, listener)
+        raise Refusal(Why.BAD_ARGUMENT, "TELL")
+    return _pass_on(caller, message, listener)
 
 
-def _pass_on(visit: Visit, kind: str, text: str, listener: Member | None) -> None:
-    desk, limits = visit.desk, visit.desk.policy.limits
-    table, speaker = visit.seated()
-    if table.game.status == "abandoned":
-        raise Refusal("not_running")
+def _pass_on(caller: Caller, text: str, listener: Member | None) -> Changes:
+    tx, limits = caller.tx, caller.tx.policy.limits
+    table, speaker = caller.seated()
     if len(text) > limits.talk_characters:
-        raise Refusal("talk_too_long", limits.talk_characters)
-    if not spend(desk.session, f"talk {speaker.id}", desk.now, limits.talk_per_day, timedelta(days=1)):
-        raise Refusal("too_much_talk", limits.talk_per_day)
+        raise Refusal(Why.TALK_TOO_LONG, limits.talk_characters)
+    if not spend(tx.session, f"talk {table.game.id} {caller.address}", tx.now, limits.talk_per_day, timedelta(days=1)):
+        raise Refusal(Why.TOO_MUCH_TALK, limits.talk_per_day)
     text = "".join(character for character in text if character.isprintable() or character == "\u200d")
-    announce(desk, table, kind, author=speaker, only_for=listener, name=speaker.name, text=text)
-    if not any(note.kind == "talk_sent" for note in visit.notes):
-        visit.note("talk_sent")
+    kind = Told.TELL if listener else Told.SAY
+    talk = announcement(table, kind, author=speaker, only_for=listener, name=speaker.name, text=text)
+    return [talk, note(Told.TALK_SENT)]

@@ -9,14 +9,15 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from pbem.reading.commands import Request, Said
-from pbem.reading.language.requests import TAKES_A_GAME
 from pbem.reading.mail import Mail
 from pbem.reading.message.headers import dmarc_failed
 from pbem.reading.text import fold
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
-from pbem.referee.transaction import Desk
+from pbem.referee.transaction import Transaction
+from pbem.statuses import Role
 from pbem.store.tables import Token
+from pbem.verbs import Argument, verb_of
 
 _TOKEN = select(Token).where(col(Token.token) == bindparam("token"))
 
@@ -40,12 +41,12 @@ class Identity:
         return Offer.from_json(self.token.offer) if self.token and self.token.offer else None
 
 
-def find_token(desk: Desk, mail: Mail) -> Token | None:
-    found = (desk.session.exec(_TOKEN, params={"token": token}).first() for token in mail.tokens)
+def find_token(tx: Transaction, mail: Mail) -> Token | None:
+    found = (tx.session.exec(_TOKEN, params={"token": token}).first() for token in mail.tokens)
     return next(filter(None, found), None)
 
 
-def identify(desk: Desk, mail: Mail, sender: str, token: Token | None, says_yes: bool) -> Identity:
+def identify(tx: Transaction, mail: Mail, sender: str, token: Token | None, says_yes: bool) -> Identity:
     if token is None:
         return Identity(Proof.UNPROVEN, sender)
     proven = Identity(Proof.PROVEN, token.address, token)
@@ -53,38 +54,42 @@ def identify(desk: Desk, mail: Mail, sender: str, token: Token | None, says_yes:
     # A confirmation's token went to the registered address alone. Knowing it is the proof that was asked for.
     if offer and offer.is_confirmation and sender in (token.address, offer.alias):
         return proven
-    table = desk.table(token.game_id) if token.game_id else None
+    table = tx.table(token.game_id) if token.game_id else None
     if sender != token.address and table and any(player.address == sender for player in table.players):
         return Identity(Proof.OTHER_PLAYER, sender, token)
-    owner = desk.person(token.address)
+    owner = tx.person(token.address)
     if sender == token.address or sender in owner.aliases.split():
-        provider = desk.policy.trusted_authserv_id
+        provider = tx.policy.trusted_authserv_id
         is_doubted = provider is not None and dmarc_failed(mail.authentication_results, provider)
         return Identity(Proof.UNPROVEN, token.address, token) if is_doubted else proven
     member = table.member(token.address) if table else None
-    if member and member.role == "player":
+    if member and member.role == Role.PLAYER:
         return Identity(Proof.SECOND_ADDRESS, token.address, token)
     return Identity(Proof.UNPROVEN, sender)
 
 
-def likely_games(desk: Desk, mail: Mail, address: str) -> list[Table]:
+def likely_games(tx: Transaction, mail: Mail, address: str) -> list[Table]:
     """For a mail whose token names none: the game in the subject, else those that wait for this player, else all."""
-    theirs = desk.tables_of(address)
+    theirs = tx.tables_of(address)
     subject = fold(mail.subject)
     words = set(re.findall(r"[\w-]+", subject))
     tagged = [table for table in theirs if f"[{table.game.key}]" in subject]
-    if not tagged and (tag := re.search(r"\[([\w-]{1,32})\]", subject)) and (other := desk.table_named(tag[1])):
+    if not tagged and (tag := re.search(r"\[([\w-]{1,32})\]", subject)) and (other := tx.table_named(tag[1])):
         return [other] if other.member(address) else []
     named = [table for table in theirs if table.game.key in words]
     waiting = [table for table in theirs if any(player.address == address for player in table.awaited())]
     return tagged or named or waiting or theirs
 
 
-def game_in_commands(desk: Desk, address: str, said: Sequence[Said]) -> Table | None:
+def game_in_commands(tx: Transaction, address: str, said: Sequence[Said]) -> Table | None:
     """As in `START friday`."""
     for each in said:
-        if isinstance(each.command, Request) and each.command.verb in TAKES_A_GAME and each.command.args:
-            table = desk.table_named(each.command.args[0])
+        if (
+            isinstance(each.command, Request)
+            and each.command.args
+            and verb_of(each.command).argument is Argument.OPTIONAL_GAME
+        ):
+            table = tx.table_named(each.command.args[0])
             if table and table.member(address):
                 return table
     return None

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from pbem.reading.mail import Mail
-from pbem.referee.transaction import Desk
+from pbem.referee.transaction import Transaction
 from pbem.store.marks import mark_unreachable
 from pbem.store.tables import Incoming, Token
 
@@ -17,7 +17,7 @@ _SEEN = select(Incoming.id).where(col(Incoming.fingerprint) == bindparam("finger
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    desk: Desk
+    tx: Transaction
     row: Incoming
     mail: Mail
     token: Token | None
@@ -36,7 +36,7 @@ def hard_bounce(arrival: Arrival) -> bool:
     token = arrival.token
     if token is None or token.address not in arrival.mail.failed_recipients:
         return False
-    mark_unreachable(arrival.desk.session, token.address, "one of our mails bounced", arrival.desk.now)
+    mark_unreachable(arrival.tx.session, token.address, "one of our mails bounced", arrival.tx.now)
     return True
 
 
@@ -49,7 +49,7 @@ def no_single_sender(arrival: Arrival) -> bool:
 
 
 def from_ourselves(arrival: Arrival) -> bool:
-    return arrival.desk.policy.is_ours(arrival.mail.sender or "")
+    return arrival.tx.policy.is_ours(arrival.mail.sender or "")
 
 
 def duplicate(arrival: Arrival) -> bool:
@@ -60,7 +60,7 @@ def duplicate(arrival: Arrival) -> bool:
     about = mail.message_id or mail.tokens
     written = repr((mail.sender, about, mail.date, mail.subject, mail.body.text.split()))
     fingerprint = hashlib.sha256(written.encode()).hexdigest()[:32]
-    if arrival.desk.session.connection().execute(_SEEN, {"fingerprint": fingerprint}).first():
+    if arrival.tx.session.connection().execute(_SEEN, {"fingerprint": fingerprint}).first():
         return True
     arrival.row.fingerprint = fingerprint
     return False

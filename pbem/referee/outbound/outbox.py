@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from datetime import UTC
+from enum import auto
 from typing import Any
 
 from sqlalchemy import insert
@@ -12,16 +13,23 @@ from pbem.reading.language.zones import offset_key, zone_of
 from pbem.reading.message import tokens
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
-from pbem.referee.transaction import Desk
+from pbem.referee.transaction import Transaction
 from pbem.reports.calendar import calendar_entry
-from pbem.reports.views import Attachment, Letter, Note, Reader
+from pbem.reports.views import Attachment, Letter, Note, NoteKind, Reader
 from pbem.store.tables import Member, Outgoing, Person, Token
 
 _NEW_TOKEN, _NEW_MAIL = insert(Token), insert(Outgoing)
 
 
-def reader_of(desk: Desk, person: Person) -> Reader:
-    language = person.language or desk.policy.language
+class LastNote(NoteKind):
+    """Each says that no more answers will come."""
+
+    STOPPED = auto()
+    TOO_MANY = auto()
+
+
+def reader_of(tx: Transaction, person: Person) -> Reader:
+    language = person.language or tx.policy.language
     if person.zone:
         return Reader(person.address, language, zone_of(person.zone), "set")
     if person.utc_offset is not None:
@@ -30,7 +38,7 @@ def reader_of(desk: Desk, person: Person) -> Reader:
 
 
 def post(
-    desk: Desk,
+    tx: Transaction,
     address: str,
     kind: str,
     template: str,
@@ -45,23 +53,23 @@ def post(
     is_news: bool = False,
 ) -> int | None:
     """Returns the mail's number in the outbox, or None if this address is to get no such mail."""
-    person = desk.person(address)
+    person = tx.person(address)
     member = table.member(address) if table else None
     view = table.view(member) if table else None
     urgent = not is_news or (view is not None and view.is_awaited and kind == "report")
-    is_farewell = any(note.kind == "stopped" for note in notes)
+    is_farewell = any(note.kind == LastNote.STOPPED for note in notes)
     if (person.stopped and not is_farewell) or (person.bounced and not urgent):
         return None
     token = tokens.PREFIX + "".join(tokens.ALPHABET[byte % 32] for byte in secrets.token_bytes(tokens.LENGTH))
-    reader = reader_of(desk, person)
+    reader = reader_of(tx, person)
     if person.calendar and table and member and view and view.is_awaited:
-        attachments = [*attachments, _deadline_entry(desk, table, member, reader)]
+        attachments = [*attachments, _deadline_entry(tx, table, member, reader)]
     letter = Letter(
         kind=kind,
         template=template,
         reader=reader,
         token=token,
-        now=desk.now,
+        now=tx.now,
         game=view,
         facts={"offered": offer.shown if offer else [], **(facts or {})},
         notes=tuple(notes),
@@ -71,19 +79,19 @@ def post(
         attachments=tuple(attachments),
     )
     if member and member.thread is None:
-        member.thread = desk.press.message_id(token)
-    connection = desk.session.connection()
+        member.thread = tx.press.message_id(token)
+    connection = tx.session.connection()
     about = {"game_id": table.game.id if table else None, "step": view.step if view else ""}
     connection.execute(_NEW_TOKEN, {"token": token, "address": address, "offer": offer and offer.as_json(), **about})
     mail = {"recipient": address, "kind": kind, "game": view and view.name, "urgent": urgent}
-    timing = {"created_at": desk.now, "next_try_at": desk.now}
-    return connection.execute(_NEW_MAIL, {**mail, **timing, "raw": desk.press.write(letter)}).lastrowid
+    timing = {"created_at": tx.now, "next_try_at": tx.now}
+    return connection.execute(_NEW_MAIL, {**mail, **timing, "raw": tx.press.write(letter)}).lastrowid
 
 
-def _deadline_entry(desk: Desk, table: Table, member: Member, reader: Reader) -> Attachment:
+def _deadline_entry(tx: Transaction, table: Table, member: Member, reader: Reader) -> Attachment:
     game = table.game
     assert game.deadline_at is not None
     member.calendar_sequence += 1
-    say: Any = desk.press.templates.environment(reader.language, "text").globals["say"]
-    uid = f"deadline-{game.created_at:%Y%m%d%H%M%S}-{game.id}-{member.id}@{desk.press.domain}"
-    return calendar_entry(uid, member.calendar_sequence, say.calendar_title(game.name), game.deadline_at, desk.now)
+    say: Any = tx.press.templates.environment(reader.language, "text").globals["say"]
+    uid = f"deadline-{game.created_at:%Y%m%d%H%M%S}-{game.id}-{member.id}@{tx.press.domain}"
+    return calendar_entry(uid, member.calendar_sequence, say.calendar_title(game.name), game.deadline_at, tx.now)

@@ -1,82 +1,95 @@
-"""Finishes a visit: the games move on, and the visitor gets one answer."""
+"""Gives the sender of a mail their one answer."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from pbem.reading.commands import Problem
-from pbem.referee.caller import Visit
+from pbem.reading.commands import Request
+from pbem.referee.caller import Caller
+from pbem.referee.changes import Answer, Change, Moved, ShowBoard
 from pbem.referee.offers import Offer
 from pbem.referee.outbound.bulletins import take_unheard
-from pbem.referee.outbound.outbox import post
-from pbem.referee.outbound.reports import send_board
-from pbem.referee.play.advance import advance, wrap_up
-
-_MOST_GAMES_LISTED = 50
+from pbem.referee.outbound.outbox import LastNote, post
+from pbem.referee.outbound.reports import report_to, send_news
+from pbem.reports.views import Note
 
 
-def settle(visit: Visit) -> bool:
-    """Returns whether the visitor's own game moved."""
-    desk, own = visit.desk, visit.table
-    before = (own.game.steps, own.game.turns) if own else None
-    for table in list(desk.tables.values()):
-        if table.needs_settling:
-            advance(desk, table, visit if table is own else None)
-    for write in visit.later:
-        write()
-    return own is not None and before != (own.game.steps, own.game.turns)
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The answer to a mail that was not simply carried out: an error, a question or a trial."""
+
+    kind: str
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    offer: Offer | None = None
+    template: str | None = None
+    """If it is not named after the kind."""
 
 
-def close(visit: Visit) -> None:
-    for table in list(visit.desk.tables.values()):
-        if table.needs_settling:
-            wrap_up(visit.desk, table)
+class Replier:
+    """Holds the caller's notes until a mail to them takes them along."""
 
+    def __init__(self, caller: Caller, changes: Sequence[Change]) -> None:
+        self.caller = caller
+        notes = [each for each in changes if isinstance(each, Note)]
+        self._notes = [each for at, each in enumerate(notes) if each not in notes[:at]]
+        self._wanted = list(dict.fromkeys(each for each in changes if isinstance(each, Answer | ShowBoard)))
+        self._has_moved = caller.game_id is not None and Moved(caller.game_id) in changes
+        self._was_reported = False
+        if farewell := [each for each in self._notes if each.kind == LastNote.STOPPED]:
+            self._notes, self._wanted = farewell, []
 
-def reply(
-    visit: Visit, kind: str, template: str, facts: Mapping[str, Any] | None = None, offer: Offer | None = None
-) -> None:
-    notes, visit.notes = visit.notes, []
-    table = visit.table if visit.member or _is_invited(visit, offer) else None
-    post(
-        visit.desk,
-        visit.address,
-        kind,
-        template,
-        table=table,
-        facts=facts,
-        notes=notes,
-        offer=offer,
-        answers=visit.message_id,
-    )
+    def report(self) -> None:
+        """A report that the mail brought on is answer enough."""
+        caller = self.caller
+        assert caller.table is not None and caller.member is not None
+        report_to(caller.tx, caller.table, caller.member, notes=self._take_notes(), answers=caller.message_id)
+        self._was_reported = True
 
+    def answer(self, verdict: Verdict | None) -> None:
+        caller = self.caller
+        tx, table, member = caller.tx, caller.table, caller.member
+        if verdict:
+            self._post(verdict.kind, verdict.template or verdict.kind, verdict.facts, verdict.offer)
+            return
+        if table and member and table.game.bulletins_due_at and table.game.bulletins_due_at <= tx.now:
+            self._notes += take_unheard(tx, table, member)
+        if any(each.kind == LastNote.TOO_MANY for each in self._notes):
+            self._post("error", "receipt")
+        elif self._wanted:
+            for wanted in self._wanted:
+                self._send(wanted)
+        elif not self._was_reported:
+            self._send(ShowBoard("receipt") if self._has_moved else Answer("receipt", "receipt"))
 
-def reply_error(visit: Visit, problems: Sequence[Problem], offer: Offer | None = None) -> None:
-    reply(visit, "error", "error", {"problems": list(problems)}, offer)
-
-
-def acknowledge(visit: Visit, has_moved: bool) -> None:
-    """A report that the mail brought on is answer enough."""
-    desk, table, member = visit.desk, visit.table, visit.member
-    was_reported = bool(table and member and member.id in table.reported)
-    if table and member and table.has_urgent_news:
-        visit.notes += take_unheard(desk, table, member)
-    if any(note.kind == "too_many" for note in visit.notes):
-        reply(visit, "error", "receipt")
-        return
-    for wanted in dict.fromkeys(visit.wanted or ([] if was_reported else ["receipt"])):
-        if wanted == "games":
-            tables = desk.tables_of(visit.address)[:_MOST_GAMES_LISTED]
-            reply(visit, "games", "games", {"games": [each.view(each.member(visit.address)) for each in tables]})
-        elif wanted == "help":
-            reply(visit, "help", "help")
-        elif table and member and table.has_begun and (wanted != "receipt" or has_moved):
-            since = {"history": 0, "receipt": member.seen}.get(wanted, len(table.position.happenings))
-            notes, visit.notes = visit.notes, []
-            send_board(desk, table, member, wanted, since=since, notes=notes, answers=visit.message_id)
+    def _send(self, wanted: Answer | ShowBoard) -> None:
+        caller = self.caller
+        table, member = caller.table, caller.member
+        if isinstance(wanted, Answer):
+            self._post(wanted.kind, wanted.template, wanted.facts())
+        elif table and member and table.has_begun:
+            since = None if wanted.with_history else table.seen_by(member)
+            news = table.news_since(since) if wanted.with_history or wanted.kind == "receipt" else ()
+            send_news(caller.tx, table, member, wanted.kind, news, notes=self._take_notes(), answers=caller.message_id)
         else:
-            reply(visit, wanted, "receipt")
+            self._post(wanted.kind, "receipt")
 
+    def _post(
+        self, kind: str, template: str, facts: Mapping[str, Any] | None = None, offer: Offer | None = None
+    ) -> None:
+        caller = self.caller
+        is_invitation = offer is not None and Request("TAKE_SEAT") in offer.commands  # it must stay with its game
+        post(
+            caller.tx,
+            caller.address,
+            kind,
+            template,
+            table=caller.table if caller.member or is_invitation else None,
+            facts=facts,
+            notes=self._take_notes(),
+            offer=offer,
+            answers=caller.message_id,
+        )
 
-def _is_invited(visit: Visit, offer: Offer | None) -> bool:
-    """An invitation that is offered again must stay with its game."""
-    return offer is not None and any(str(command) == "TAKE_SEAT" for command in offer.commands)
+    def _take_notes(self) -> list[Note]:
+        notes, self._notes = self._notes, []
+        return notes

@@ -4,46 +4,60 @@ import json
 from collections.abc import Sequence
 
 from pbem.engine.chance import commitment
-from pbem.engine.happenings import seen_by
-from pbem.referee.caller import Visit
+from pbem.engine.happenings import Happening, seen_by
 from pbem.referee.game import Table
 from pbem.referee.outbound.bulletins import audience, take_unheard
 from pbem.referee.outbound.outbox import post
-from pbem.referee.transaction import Desk
+from pbem.referee.transaction import Transaction
 from pbem.reports.figures import year_ends
 from pbem.reports.pages import ending
 from pbem.reports.views import Attachment, Note
+from pbem.statuses import Role, Status
 from pbem.store.tables import Member
 
 
-def report_to_all(desk: Desk, table: Table, visit: Visit | None) -> None:
+def due_a_report(tx: Transaction, table: Table) -> list[Member]:
+    """After a move: everyone, except those who asked for reports only when they must act."""
     awaited = {player.id for player in table.awaited()}
-    for member, address in audience(table):
-        is_due = member.id in awaited or member.seen == 0 or table.game.status != "running"
-        if is_due or member.role == "watcher" or not desk.person(address).only_own_turns:
-            report_to(desk, table, member, visit if visit and visit.member is member else None)
+    return [
+        member
+        for member, address in audience(table)
+        if member.id in awaited
+        or table.seen_by(member) is None
+        or table.game.status != Status.RUNNING
+        or member.role == Role.WATCHER
+        or not tx.person(address).only_own_turns
+    ]
 
 
-def report_to(desk: Desk, table: Table, member: Member, visit: Visit | None) -> None:
-    """All that has happened since this member's last report. It also answers their mail, if that brought it on."""
-    notes = take_unheard(desk, table, member)
-    if visit:
-        notes, visit.notes = [*visit.notes, *notes], []
-    member.prompt_id = send_board(
-        desk, table, member, "report", since=member.seen, notes=notes, answers=visit.message_id if visit else None
-    )
-    member.seen = len(table.position.happenings)
-    table.reported.add(member.id)
+def report_to(
+    tx: Transaction, table: Table, member: Member, *, notes: Sequence[Note] = (), answers: str | None = None
+) -> None:
+    """All that has happened since this member's last report."""
+    notes = [*notes, *take_unheard(tx, table, member)]
+    seen = table.seen_by(member)
+    news = table.news_since(seen)
+    member.prompt_id = send_news(tx, table, member, "report", news, is_first=seen is None, notes=notes, answers=answers)
+    member.seen, member.seen_turn = table.place
 
 
-def send_board(
-    desk: Desk, table: Table, member: Member, kind: str, *, since: int, notes: Sequence[Note], answers: str | None
+def send_news(
+    tx: Transaction,
+    table: Table,
+    member: Member,
+    kind: str,
+    news: Sequence[Happening],
+    *,
+    is_first: bool = False,
+    notes: Sequence[Note],
+    answers: str | None,
 ) -> int | None:
+    """The board, with as much of this news as the member may see."""
     assert member.address is not None
     position, game = table.position, table.game
     facts = {
-        "news": seen_by(member.seat, position.happenings[since:]),
-        "is_first": kind == "report" and since == 0,
+        "news": seen_by(member.seat, news),
+        "is_first": is_first,
         "commitment": commitment(position.state.seed),
         "seed_chosen": game.seed_chosen,
     }
@@ -53,7 +67,7 @@ def send_board(
         record = json.dumps(table.record.as_json(), ensure_ascii=False).encode()
         attachments.append(Attachment(f"{game.name}.json", "application/json", record))
     return post(
-        desk,
+        tx,
         member.address,
         kind,
         "report",

@@ -1,30 +1,58 @@
-"""Moves a game on as far as it can go without a person, and tells everyone."""
+"""Moves a game on as far as it can go without a person."""
 
+from datetime import timedelta
+from enum import auto
 from string import ascii_uppercase
 
 from pbem.bots.tuned import tuned_orders
 from pbem.engine.orders import Order
-from pbem.referee.caller import Visit
+from pbem.referee.changes import Changes, Moved, announcement
 from pbem.referee.game import Table
 from pbem.referee.names import unique_name
-from pbem.referee.outbound.bulletins import announce, send_unheard
-from pbem.referee.outbound.reports import report_to_all
-from pbem.referee.schedule.deadlines import open_wait, refit, set_alarm
-from pbem.referee.transaction import Desk
+from pbem.referee.play.lifecycle import Event, apply
+from pbem.referee.schedule.deadlines import open_wait, refit
+from pbem.referee.transaction import Transaction
+from pbem.reports.views import NoteKind
+from pbem.statuses import Control, Role, Status
 from pbem.store.tables import Member
 
 
-def begin(desk: Desk, table: Table) -> None:
+class Told(NoteKind):
+    ABANDONED = auto()
+    ASLEEP = auto()
+    NEW_ORGANISER = auto()
+    RESUMED = auto()
+
+
+def begin(tx: Transaction, table: Table) -> Changes:
     game = table.game
-    for member in [member for member in table.members if member.role == "invited"]:
-        desk.remove_member(table, member)
+    for member in [member for member in table.members if member.role == Role.INVITED]:
+        tx.remove_member(table, member)
     for seat, player in enumerate(table.players):
         player.seat = seat
     for letter in ascii_uppercase[: game.bots]:
         name = unique_name(f"Bot {letter}", table.members)
-        desk.add_member(table, Member(game_id=game.id, seat=len(table.players), name=name, control="bot"))
-    game.status, game.opened_at = "running", desk.now
-    table.just_started = table.needs_settling = True
+        tx.add_member(table, Member(game_id=game.id, seat=len(table.players), name=name, control=Control.BOT))
+    apply(game, Event.BEGIN)
+    game.opened_at = tx.now
+    return [Moved(game.id)]
+
+
+def advance(tx: Transaction, table: Table, *, has_moved: bool = False) -> Changes:
+    """Play every turn that waits for nobody. Only `finish` calls this."""
+    game = table.game
+    changes = _end_orphaned_pause(tx, table) if game.status == Status.PAUSED else []
+    has_person = any(player.control == Control.PERSON for player in table.players)
+    while game.status == Status.RUNNING and has_person and not table.awaited():
+        resolve(table)
+        has_moved = True
+    if game.status in (Status.RUNNING, Status.ASLEEP) and not has_person:
+        changes += _rest(tx, table)
+    if game.status == Status.RUNNING and has_moved:
+        open_wait(tx, table)
+    elif game.status == Status.RUNNING and game.at_night:  # those still awaited may now have an hour in common
+        refit(tx, table)
+    return [*changes, Moved(game.id)] if has_moved else changes
 
 
 def resolve(table: Table) -> None:
@@ -40,53 +68,54 @@ def resolve(table: Table) -> None:
             table.add_turn(own)
             player.market, player.market_date, player.market_held = None, None, False
     if table.board.phase == "over":
-        table.game.status, table.game.deadline_at = "over", None
+        apply(table.game, Event.FINISH)
 
 
-def advance(desk: Desk, table: Table, visit: Visit | None = None, *, has_moved: bool = False) -> None:
+def resume(tx: Transaction, table: Table) -> Changes:
+    """The time that was left is given again, and at least half the usual period."""
     game = table.game
-    has_moved, table.just_started = has_moved or table.just_started, False
-    while game.status == "running":
-        if all(player.control != "person" for player in table.players):
-            _rest(desk, table)
-        elif table.awaited():
-            break
-        else:
-            resolve(table)
-            has_moved = True
-    if has_moved:
-        if game.status == "running":
-            open_wait(desk, table)
-        report_to_all(desk, table, visit)
-    elif game.at_night and game.status == "running":  # those still awaited may now have an hour in common
-        refit(desk, table)
+    left = game.deadline_at - game.paused_at if game.deadline_at and game.paused_at else timedelta()
+    apply(game, Event.RESUME)
+    game.paused_at, game.paused_by_host = None, False
+    if game.deadline_at is None:
+        open_wait(tx, table)
+    refit(tx, table, tx.now + max(left, table.period / 2))
+    return [announcement(table, Told.RESUMED, at_once=True)]
 
 
-def wrap_up(desk: Desk, table: Table) -> None:
-    if table.has_urgent_news:
-        send_unheard(desk, table)
-    set_alarm(table)
-    table.needs_settling = False
-
-
-def call_off(desk: Desk, table: Table) -> None:
+def call_off(tx: Transaction, table: Table) -> Changes:
     game = table.game
     if not table.has_begun:
         game.key = f"{game.key}#{game.id}"  # the name is free again
-    game.status, game.deadline_at = "abandoned", None
-    announce(desk, table, "abandoned", at_once=True)
+    apply(game, Event.ABANDON)
+    return [announcement(table, Told.ABANDONED, at_once=True)]
 
 
 def _orders_of(table: Table, player: Member) -> tuple[Order, ...]:
     standing = table.standing(player)
-    if standing is None and (player.control != "person" or player.address is None):
+    if standing is None and (player.control != Control.PERSON or player.address is None):
         return tuple(tuned_orders(table.position.state.view(player.seat or 0)))
     return standing or ()
 
 
-def _rest(desk: Desk, table: Table) -> None:
-    if any(player.address or player.successor for player in table.players):
-        table.game.status = "asleep"
-        announce(desk, table, "asleep", at_once=True)
-    else:
-        call_off(desk, table)
+def _end_orphaned_pause(tx: Transaction, table: Table) -> Changes:
+    """A pause must not outlast everyone who could end it. An organiser who gets no mail loses the role."""
+    game = table.game
+    reached = [player for player in table.players if player.address and tx.is_reachable(player.address)]
+    if any(player.address == game.organiser for player in reached):
+        return []
+    changes: Changes = []
+    if reached:
+        heir = min(reached, key=lambda player: player.control != Control.PERSON)
+        game.organiser = heir.address
+        changes.append(announcement(table, Told.NEW_ORGANISER, at_once=True, name=heir.name))
+    return changes if game.paused_by_host and game.organiser else [*changes, *resume(tx, table)]
+
+
+def _rest(tx: Transaction, table: Table) -> Changes:
+    if not any(player.address or player.successor for player in table.players):
+        return call_off(tx, table)
+    if table.game.status == Status.ASLEEP:
+        return []
+    apply(table.game, Event.FALL_ASLEEP)
+    return [announcement(table, Told.ASLEEP, at_once=True)]

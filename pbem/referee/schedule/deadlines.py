@@ -6,7 +6,8 @@ from pbem.reading.language.times import parse_quiet
 from pbem.referee.game import Table
 from pbem.referee.outbound.outbox import reader_of
 from pbem.referee.schedule.quiet_hours import DEFAULT_QUIET, Sleeper, fair_deadline, next_reminder
-from pbem.referee.transaction import Desk
+from pbem.referee.transaction import Transaction
+from pbem.statuses import Status
 from pbem.store.tables import Member
 
 _LIVE_PLAY = timedelta(hours=1)
@@ -15,33 +16,33 @@ _MOST_FOR_NIGHTS = timedelta(days=3)
 """So that nobody stalls a game by changing zones again and again."""
 
 
-def sleeper(desk: Desk, table: Table, member: Member) -> Sleeper | None:
+def sleeper(tx: Transaction, table: Table, member: Member) -> Sleeper | None:
     if member.address is None:
         return None
-    person = desk.person(member.address)
-    reader = reader_of(desk, person)
+    person = tx.person(member.address)
+    reader = reader_of(tx, person)
     is_stated = person.quiet is not None or reader.zone_source == "set"
     if person.quiet == "OFF" or not (is_stated or (reader.zone_source == "guessed" and table.period >= _LIVE_PLAY)):
         return None
     return Sleeper(reader.zone, parse_quiet(person.quiet or "") or DEFAULT_QUIET)
 
 
-def open_wait(desk: Desk, table: Table) -> None:
+def open_wait(tx: Transaction, table: Table) -> None:
     game = table.game
-    game.opened_at, game.deadline_at, game.night_seconds = desk.now, desk.now + table.period, 0
+    game.opened_at, game.deadline_at, game.night_seconds = tx.now, tx.now + table.period, 0
     for player in table.players:
         player.reminders, player.remind_at, player.prompt_id = 0, None, None
-    refit(desk, table)
+    refit(tx, table)
 
 
-def refit(desk: Desk, table: Table, not_before: datetime | None = None) -> timedelta:
+def refit(tx: Transaction, table: Table, not_before: datetime | None = None) -> timedelta:
     """Move the deadline past the absences and nights of those whom it waits for. Returns how far it moved."""
     game, awaited = table.game, table.awaited()
     if game.opened_at is None or game.deadline_at is None:
         return timedelta()
     was = game.deadline_at
     due = max(was, not_before or was, *(player.away_until for player in table.owing() if player.away_until))
-    sleepers = {player.id: who for player in awaited if (who := sleeper(desk, table, player))}
+    sleepers = {player.id: who for player in awaited if (who := sleeper(tx, table, player))}
     if game.night_seconds < _MOST_FOR_NIGHTS.total_seconds():
         fair = fair_deadline(game.opened_at, due, table.period, list(sleepers.values()))
         game.night_seconds += int((fair - due).total_seconds())
@@ -52,22 +53,21 @@ def refit(desk: Desk, table: Table, not_before: datetime | None = None) -> timed
         if not any(each is player for each in awaited):
             player.remind_at = None
         elif due != was or planned is None or (who and not who.is_awake(planned)):
-            plan_reminder(desk, table, player)
-    table.needs_settling = True
+            plan_reminder(tx, table, player)
     return game.deadline_at - was
 
 
-def plan_reminder(desk: Desk, table: Table, player: Member) -> None:
+def plan_reminder(tx: Transaction, table: Table, player: Member) -> None:
     assert table.game.deadline_at is not None
-    who = sleeper(desk, table, player)
-    player.remind_at = next_reminder(desk.now, table.game.deadline_at, table.period, player.reminders, who)
+    who = sleeper(tx, table, player)
+    player.remind_at = next_reminder(tx.now, table.game.deadline_at, table.period, player.reminders, who)
 
 
 def set_alarm(table: Table, not_before: datetime | None = None) -> None:
     """Note when this game next needs the referee without any mail."""
     game = table.game
     times = [game.bulletins_due_at]
-    if game.status == "running" and game.deadline_at:
+    if game.status == Status.RUNNING and game.deadline_at:
         times += [max(game.deadline_at, not_before or game.deadline_at), *(each.remind_at for each in table.players)]
     wake_at = min(filter(None, times), default=None)
     if wake_at != game.wake_at:

@@ -15,7 +15,7 @@ class Game(SQLModel, table=True):
     """The name without case or accents."""
     name: str
     status: str
-    """lobby, running, paused, asleep (no person plays), over or abandoned"""
+    """A `Status`."""
     pace: str
     deadline_seconds: int
     seed: str
@@ -36,6 +36,7 @@ class Game(SQLModel, table=True):
     bots: int = 0
     grace_seconds: int = 0
     paused_at: datetime | None = Field(default=None, sa_type=Moment)
+    paused_by_host: bool = False
     bulletins: int = 0
     """The number of the latest bulletin."""
     bulletins_due_at: datetime | None = Field(default=None, sa_type=Moment)
@@ -59,14 +60,16 @@ class Member(SQLModel, table=True):
     market: str | None = None
     market_date: datetime | None = Field(default=None, sa_type=Moment)
     seen: int = 0
-    """How many of the game's happenings were reported to this member."""
+    """The step, counted from 1, that was open at this member's last report. 0 before their first."""
+    seen_turn: int = 0
+    """How many of that step's turns had been played."""
     thread: str | None = None
     prompt_id: int | None = None
     """The outbox mail that asked for the orders now awaited."""
     role: str = "player"
-    """player, invited, asking (to watch) or watcher"""
+    """A `Role`."""
     control: str = "person"
-    """person, caretaker or bot"""
+    """A `Control`."""
     successor: str | None = None
     """The address that was invited to take this seat over."""
     bid_held: bool = False
@@ -125,4 +128,6 @@ class Bulletin(SQLModel, table=True):
     kind: str
     facts: dict[str, Any] = Field(sa_type=JSON)
     author_id: int | None = None
+    author: str | None = None
+    """The address. A seat may change hands, and its words must not."""
     only_for_id: int | None = None

@@ -1,0 +1,122 @@
+"""What a handler or a timer returns: what it changed, and who must hear of it. `finish.py` acts on these.
+
+They name games and members by id, so they stay good after a rollback.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pbem.referee.game import Table
+from pbem.referee.names import shown
+from pbem.referee.offers import Offer
+from pbem.reports.views import Note, NoteKind
+from pbem.store.tables import Member
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """A game was changed, so it may be able to move on. The caller's own game needs no such notice."""
+
+    game_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Moved(Changed):
+    """A game began, or a turn was played: a new wait opens, and everyone gets a report."""
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement(Changed):
+    """News or talk for a game's members. Unless it is `at_once`, it waits a while for their next report."""
+
+    note: Note
+    at_once: bool = False
+    author_id: int | None = None
+    only_for_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CatchUp(Changed):
+    """A member who is new to a game needs a report of it so far."""
+
+    member_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class NewClock:
+    """A person's zone or night changed, so the deadlines that wait for them may have to move."""
+
+    address: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entered:
+    """The rest of the caller's mail, and its answer, are about this game."""
+
+    game_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Send:
+    """A mail to someone other than the caller."""
+
+    address: str
+    kind: str
+    template: str
+    game_id: int | None = None
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    notes: Sequence[Note] = ()
+    offer: Offer | None = None
+    is_news: bool = False
+    """News may wait behind other mail, and is not sent to an address that bounces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A mail that the caller asked for, in place of the receipt. Its facts are fetched once the game has moved."""
+
+    kind: str
+    template: str
+    facts: Callable[[], Mapping[str, Any]] = field(default=dict, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class ShowBoard:
+    """The caller asked for the board, with the news of the whole game or with none."""
+
+    kind: str
+    with_history: bool = False
+
+
+Change = Changed | NewClock | Entered | Send | Answer | ShowBoard | Note
+"""A `Note` is a sentence in the caller's answer."""
+Changes = list[Change]
+
+
+def note(kind: NoteKind, **facts: Any) -> Note:
+    return Note(kind, facts)
+
+
+def announcement(
+    table: Table,
+    kind: NoteKind,
+    *,
+    at_once: bool = False,
+    author: Member | None = None,
+    only_for: Member | None = None,
+    **facts: Any,
+) -> Announcement:
+    """An `author` is not sent their own words."""
+    facts |= {key: shown(facts[key]) for key in ("name", "old") if key in facts}
+    ids = (author.id if author else None, only_for.id if only_for else None)
+    return Announcement(table.game.id, Note(kind, facts), at_once, *ids)
+
+
+def question(address: str, offer: Offer, table: Table | None, asks: str, /, **facts: Any) -> Send:
+    """A mail that asks someone else for a YES. `asks` picks its wording in mails/confirm.j2."""
+    return Send(address, "confirm", "confirm", table.game.id if table else None, {"question": asks, **facts}, (), offer)
+
+
+def notice(address: str, *notes: Note, table: Table | None = None) -> Send:
+    return Send(address, "notice", "notice", table.game.id if table else None, notes=notes)

@@ -1,0 +1,65 @@
+"""A person's second address, and moving to a new one."""
+
+from enum import auto
+
+from sqlmodel import col, delete, update
+
+from pbem.reading.commands import Request
+from pbem.referee.caller import Caller, Denied, Refusal
+from pbem.referee.changes import Changes, Entered, note, notice, question
+from pbem.referee.commands.invitations import may_write_to
+from pbem.referee.offers import LASTS, Offer
+from pbem.reports.views import NoteKind
+from pbem.store.tables import Bulletin, Token
+
+_MOST_ALIASES = 5
+_MOVES_ALONG = ("name", "language", "zone", "utc_offset", "quiet", "calendar", "only_own_turns")
+
+
+class Told(NoteKind):
+    ADDRESS_ASKED = auto()
+    ADDRESS_CHANGED = auto()
+    ALIAS = auto()
+
+
+def on_alias(caller: Caller, address: str) -> Changes:
+    caller.person.aliases = " ".join([*caller.person.aliases.split(), address][-_MOST_ALIASES:])
+    return [note(Told.ALIAS, address=address)]
+
+
+def on_address(caller: Caller, address: str) -> Changes:
+    if not caller.tx.tables_of(caller.address):
+        raise Refusal(Denied.NO_GAME)
+    _check_free(caller, caller.address, address)
+    if not may_write_to(caller, address):
+        raise Refusal(Denied.ADDRESS_UNUSABLE)
+    offer = Offer((Request("MOVE", (caller.address,)),), caller.tx.now + LASTS, is_confirmation=True)
+    return [question(address, offer, None, "address"), note(Told.ADDRESS_ASKED, address=address)]
+
+
+def on_move(caller: Caller, old: str) -> Changes:
+    """The new address has said YES. The old one's tokens die: it may be in other hands."""
+    tx, new = caller.tx, caller.address
+    tables = tx.tables_of(old)
+    if not tables:
+        raise Refusal(Denied.NOTHING_TO_CONFIRM)
+    _check_free(caller, old, new)
+    for setting in _MOVES_ALONG:
+        setattr(caller.person, setting, getattr(tx.person(old), setting))
+    caller.person.consented = True
+    tx.session.exec(delete(Token).where(col(Token.address) == old))
+    tx.session.exec(update(Bulletin).where(col(Bulletin.author) == old).values(author=new))
+    for table in tables:
+        if member := table.member(old):
+            member.address, member.thread = new, None
+        if table.game.organiser == old:
+            table.game.organiser = new
+    changed = note(Told.ADDRESS_CHANGED, address=new)
+    in_other_games = [notice(new, changed, table=table) for table in tables[1:]]
+    return [Entered(tables[0].game.id), changed, *in_other_games, notice(old, changed)]
+
+
+def _check_free(caller: Caller, old: str, new: str) -> None:
+    for table in caller.tx.tables_of(old):
+        if any(new in (member.address, member.successor) for member in table.members):
+            raise Refusal(Denied.ADDRESS_UNUSABLE)

@@ -1,0 +1,46 @@
+"""Friends who get the public reports, if the organiser agrees."""
+
+from enum import auto
+
+from pbem.reading.commands import Request
+from pbem.referee.caller import Caller, Denied, Refusal
+from pbem.referee.changes import CatchUp, Changes, Entered, announcement, note, question
+from pbem.referee.commands.lobby import open_table
+from pbem.referee.names import shown
+from pbem.referee.offers import LASTS, Offer
+from pbem.reports.views import NoteKind
+from pbem.statuses import Role
+from pbem.store.tables import Member
+
+_MOST_WATCHERS = 20
+
+
+class Told(NoteKind):
+    WATCHER = auto()
+    WATCH_ASKED = auto()
+
+
+def on_watch(caller: Caller, name: str) -> Changes:
+    tx, table = caller.tx, open_table(caller, name)
+    if table.member(caller.address):
+        raise Refusal(Denied.ALREADY_IN)
+    if sum(member.role in (Role.ASKING, Role.WATCHER) for member in table.members) >= _MOST_WATCHERS:
+        raise Refusal(Denied.TOO_MANY_INVITATIONS, _MOST_WATCHERS)
+    caller.person.consented = True
+    asker = Member(game_id=table.game.id, name=caller.own_name, address=caller.address, role=Role.ASKING)
+    tx.add_member(table, asker)
+    changes: Changes = [Entered(None), note(Told.WATCH_ASKED)]
+    if organiser := table.game.organiser:
+        offer = Offer((Request("ADMIT", (caller.address,)),), tx.now + LASTS, is_confirmation=True)
+        changes.append(question(organiser, offer, table, "admit", asker=shown(asker.name), address=caller.address))
+    return changes
+
+
+def on_admit(caller: Caller, address: str) -> Changes:
+    table = caller.in_game()
+    asker = table.member(address)
+    if asker is None or asker.role != Role.ASKING:
+        raise Refusal(Denied.NOTHING_TO_CONFIRM)
+    asker.role, asker.heard = Role.WATCHER, table.game.bulletins
+    news = announcement(table, Told.WATCHER, at_once=True, name=asker.name)
+    return [news, CatchUp(table.game.id, asker.id)] if table.has_begun else [news]
