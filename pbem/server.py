@@ -25,6 +25,7 @@ from pbem.transport.carriers import Carrier, MaildirCarrier, Relay
 from pbem.transport.listener import Listener
 from pbem.transport.poller import Poller
 from pbem.transport.sender import Sender
+from pbem.transport.trimming import Keep
 
 log = logging.getLogger(__name__)
 
@@ -66,15 +67,20 @@ class Server:
             database = self.database = self.referee.database
             cleanup.callback(database.close)
             self._cleanup = cleanup.pop_all()
-        mail_bytes = self.referee.policy.limits.mail_bytes
+        limits = self.referee.policy.limits
+        mail_bytes, keep = limits.mail_bytes, Keep(limits.text_bytes, limits.mime_parts)
         self.sender = Sender(
             database, carrier, now, *((config.smtp.per_minute, config.smtp.per_day) if config.smtp else ())
         )
-        self.listener = Listener(database, config.address, mail_bytes, now, self._wake.set) if config.listener else None
+        self.listener = (
+            Listener(database, config.address, mail_bytes, now, self._wake.set, keep) if config.listener else None
+        )
         self.poller = None
         if imap and config.imap:
             folders = config.imap.folder, config.imap.junk_folder
-            self.poller = Poller(database, imap, now, self._wake.set, mail_bytes, *folders, config.imap.poll_seconds)
+            self.poller = Poller(
+                database, imap, now, self._wake.set, mail_bytes, *folders, config.imap.poll_seconds, keep=keep
+            )
         return self
 
     def __exit__(self, *error: object) -> None:

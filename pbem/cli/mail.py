@@ -80,13 +80,18 @@ def retry(mail_id: Id, config: ConfigOption = None) -> None:
     """Handle again a mail that was set aside, or send one again."""
     from pbem.clock import system_time
     from pbem.config import load_config
+    from pbem.store import unfetched
     from pbem.store.tables import Incoming
 
     with common.open_database(load_config(config).database) as database, database.transaction() as session:
         row = _find(session, mail_id)
+        if isinstance(row, Incoming) and row.folder:
+            row.state, row.attempts, row.failing_since = unfetched.STATE, 0, None
+            print(f"Mail {mail_id} will be asked for again when the mailbox is next read.")
+            return
         _bytes_of(row)
         if isinstance(row, Incoming) and row.state != "done":
-            row.state, row.outcome, row.traceback = "new", "", None
+            row.state, row.outcome, row.traceback, row.attempts = "new", "", None, 0
         elif isinstance(row, Incoming):
             raise UsageError(f"mail {mail_id} was handled ({row.outcome}); to send a mail again, write out-{row.id}")
         elif row.state == "dropped":
@@ -95,6 +100,24 @@ def retry(mail_id: Id, config: ConfigOption = None) -> None:
             row.state, row.attempts, row.bounces, row.deferred_since, row.refusal = "queued", 0, 0, None, None
             row.next_try_at = row.tried_at = system_time()
     print(f"Mail {mail_id} is in the queue again.")
+
+
+@app.command()
+def dismiss(mail_id: Id, config: ConfigOption = None) -> None:
+    """Give up a mail that was set aside, or one that waits to be sent."""
+    from pbem.clock import system_time
+    from pbem.config import load_config
+    from pbem.store.tables import Incoming
+
+    with common.open_database(load_config(config).database) as database, database.transaction() as session:
+        row = _find(session, mail_id)
+        if row.state in ("done", "sent", "dropped") or (row.state == "failed" and not isinstance(row, Incoming)):
+            raise UsageError(f"mail {mail_id} is not waiting for anything")
+        if isinstance(row, Incoming):
+            row.state, row.folder, row.outcome = "done", None, "dismissed by the host"
+        else:
+            row.state, row.done_at, row.error, row.refusal = "failed", system_time(), "dismissed by the host", None
+    print(f"Mail {mail_id} is given up, and no deadline waits for it.")
 
 
 def _find(session: "Session", mail_id: str) -> "Incoming | Outgoing":

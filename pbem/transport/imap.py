@@ -1,5 +1,6 @@
 """Logs in to an IMAP server, and finds its junk folder."""
 
+import re
 from contextlib import suppress
 from imaplib import IMAP4
 
@@ -9,15 +10,28 @@ from imapclient.exceptions import LoginError
 from pbem.transport.account import Account, Unavailable
 
 IMAP_ERRORS = (IMAP4.error, OSError, ValueError)
-_JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "bulk", "bulk mail", "courrier indésirable")
-_NOT_THE_LOGIN = ("socket error", "EOF", "UNAVAILABLE", "INUSE", "LIMIT", "timed out")
+_JUNK_NAME = re.compile(
+    r"(?:junk|spam|bulk)(?:[ -]?(?:e-?)?mails?)?|spam ?(?:verdacht|box)|quarant[aä]i?ne|pourriels?|unerwünscht"
+    r"|(?:(?:courriers?|éléments) )?ind[ée]sirables?|correo no deseado|posta indesiderata|ongewenste e-mail",
+    re.IGNORECASE,
+)
+_PASSING = re.compile(
+    r"socket error|\bEOF\b|unavailable|\[(?:INUSE|LIMIT|SERVERBUG|OVERQUOTA)\]|timed out|too many|not connected"
+    r"|temporar|try (?:again )?later|server (?:error|busy)|internal error|maximum number|bandwidth|throttl",
+    re.IGNORECASE,
+)
+
+
+def is_passing(refusal: Exception) -> bool:
+    """Whether it says that the server is in trouble, and not that a setting is wrong."""
+    return bool(_PASSING.search(str(refusal)))
 
 
 def log_in(account: Account) -> IMAPClient:
     try:
         return _log_in(account)
     except LoginError as error:
-        if any(sign in str(error) for sign in _NOT_THE_LOGIN):
+        if is_passing(error):
             raise account.failure(error) from None
         if account.oauth:
             account.oauth.discard()
@@ -40,6 +54,9 @@ def _log_in(account: Account) -> IMAPClient:
             client.login(account.user, account.password)
         else:
             client.plain_login(account.user, account.password)
+        if client.has_capability("ID"):  # NetEase opens no folder without it
+            with suppress(IMAP4.error):
+                client.id_({"name": "pbem", "version": "1"})
     except (*IMAP_ERRORS, Unavailable):
         hang_up(client)
         raise
@@ -52,7 +69,7 @@ def hang_up(client: IMAPClient) -> None:
 
 
 def junk_folder(client: IMAPClient) -> str | None:
-    folders = client.list_folders()
+    folders = [each for each in client.list_folders() if b"\\noselect" not in map(bytes.lower, each[0])]
     flagged = [name for flags, _, name in folders if b"\\Junk" in flags]
-    named = [name for _, _, name in folders if name.replace(".", "/").rpartition("/")[2].lower() in _JUNK_NAMES]
+    named = [name for _, _, name in folders if _JUNK_NAME.fullmatch(re.split(r"[./|]", name)[-1])]
     return next(iter(flagged + named), None)

@@ -4,26 +4,35 @@ import asyncio
 import logging
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Any
 
-from aiosmtpd.smtp import SMTP, Envelope
+from aiosmtpd.smtp import SMTP, Envelope, syntax
 from sqlalchemy import insert
 from sqlalchemy.exc import DBAPIError
 
 from pbem.store.database import Database, cause
 from pbem.store.tables import Incoming
 from pbem.transport.account import Misconfigured, Now
+from pbem.transport.trimming import Keep, Trimmer
 
 log = logging.getLogger(__name__)
 _STORE = insert(Incoming)
+_END = b"\r\n.\r\n"
 
 
 class Listener:
     def __init__(
-        self, database: Database, address: str, mail_bytes: int, now: Now, on_mail: Callable[[], None]
+        self,
+        database: Database,
+        address: str,
+        mail_bytes: int,
+        now: Now,
+        on_mail: Callable[[], None],
+        keep: Keep | None = None,
     ) -> None:
+        self.keep = keep or Keep()
         self.database, self.address, self.mail_bytes = database, address.lower(), mail_bytes
         self.now, self.on_mail = now, on_mail
         self.turned_away = False
@@ -35,13 +44,9 @@ class Listener:
 
         aiosmtpd's own Controller is not used: it reports a port in use only after its whole start-up timeout.
         """
-
-        class Patient(SMTP):
-            line_length_limit = self.mail_bytes  # webmail writes HTML as one long line
-
         loop = self._loop = asyncio.new_event_loop()
         options: dict[str, Any] = {"data_size_limit": self.mail_bytes, "enable_SMTPUTF8": True, "loop": loop}
-        session = partial(Patient, self, hostname=self.address.partition("@")[2], **options)
+        session = partial(_Trimming, self, hostname=self.address.partition("@")[2], **options)
         try:
             server = loop.run_until_complete(loop.create_server(session, host, port))
         except (OSError, UnicodeError) as error:
@@ -80,6 +85,53 @@ class Listener:
             return "451 4.3.0 Cannot store mail now, please try again later"
         self.on_mail()
         return "250 OK"
+
+
+class _Trimming(SMTP):
+    """aiosmtpd's own DATA holds the whole mail, line by line, and refuses the long lines that webmail writes."""
+
+    line_length_limit = 64 * 1024
+
+    @syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        listener, envelope = self.event_handler, self.envelope
+        if arg or envelope is None or not envelope.rcpt_tos:
+            await super().smtp_DATA(arg)  # which says what is wrong
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        trimmer, size = Trimmer(listener.keep), 0
+        async for piece in _data(self._reader):
+            size += len(piece)
+            if size <= listener.mail_bytes:
+                trimmer.feed(piece)
+        reply = "552 Error: Too much mail data"
+        if size <= listener.mail_bytes and not trimmer.is_too_large:
+            envelope.original_content = trimmer.finish()
+            reply = await listener.handle_DATA(self, self.session, envelope)
+        self.envelope = Envelope()
+        await self.push(reply)
+
+
+async def _data(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
+    """The mail in pieces, up to the line with a lone dot, and without the dots that SMTP puts before a dot."""
+    held, lead = b"\r\n", 2  # so that the first line is like any other
+    while True:
+        arrived = await reader.read(2**30)  # all that is there, so that what follows the mail can be put back
+        if not arrived:
+            raise ConnectionResetError
+        text, end, rest = (held + arrived).partition(_END)
+        if end:
+            text += b"\r\n"
+        else:
+            cut = len(text) - next(size for size in range(4, -1, -1) if text.endswith(_END[:size]))
+            text, held = text[:cut], text[cut:]
+        if text:
+            yield text.replace(b"\r\n.", b"\r\n")[lead:]
+            lead = 0
+        if end:
+            if rest:
+                reader.feed_data(rest)
+            return
 
 
 def _serve(loop: asyncio.AbstractEventLoop, server: asyncio.Server) -> None:

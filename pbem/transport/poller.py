@@ -1,42 +1,33 @@
 """Copies new mail from the host's mailbox into the database. It never changes the mailbox."""
 
-import hashlib
-import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from imaplib import IMAP4
-from typing import Any
 
 from imapclient import IMAPClient
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, select
 
-from pbem.store import marks
+from pbem.store import marks, unfetched
 from pbem.store.database import Database, cause
 from pbem.store.tables import Incoming
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Now, Unavailable
-from pbem.transport.imap import IMAP_ERRORS, hang_up, junk_folder, log_in
+from pbem.transport.cursors import Cursor
+from pbem.transport.fetching import FolderPass
+from pbem.transport.folder import Folder
+from pbem.transport.imap import IMAP_ERRORS, hang_up, is_passing, junk_folder, log_in
+from pbem.transport.trimming import Keep
+
+__all__ = ["Cursor", "Poller"]
 
 log = logging.getLogger(__name__)
 _LONGEST_PAUSE = 300
-_BATCH = 200
-
-
-@dataclass
-class Cursor:
-    """How far a folder has been read."""
-
-    validity: int
-    uid: int
-    old_up_to: int
-    """Mail up to this UID was there before our first run, and counts only with a token."""
-    old_before: float
-    """The same line in time, which outlives a change of UIDVALIDITY."""
+_JUNK_PATIENCE = timedelta(days=1)
+"""How long deadlines wait for a junk folder that exists and will not open."""
 
 
 @dataclass
@@ -51,7 +42,8 @@ class Poller:
     """None finds it, and "" leaves it unread."""
     poll_seconds: float = 60
     read_up_to: datetime | None = None
-    """Every mail that reached the mailbox by then is in the database."""
+    """Every mail that reached the mailbox by then is in the database, or set aside."""
+    keep: Keep = field(default_factory=Keep)
 
     def __post_init__(self) -> None:
         self.hurry = threading.Event()
@@ -59,21 +51,32 @@ class Poller:
         """While it is, the database may hold a later mail and still lack an earlier one."""
         self._client: IMAPClient | None = None
         self._noted_at: datetime | None = None
+        self._polled_at: datetime | None = None
+        self._junk_read: str | None = None
 
     def poll(self) -> int:
         """Read all that is new, and return how many mails that was."""
+        with self.database.reading() as session:
+            last_poll = marks.get_time(session, marks.LAST_POLL)
         try:
-            self._client = self._client or log_in(self.account)
+            self._check_connection()
             began, self.is_reading = self.now(), True
-            found = self._read_junk(self._client) + self._read(self._client, self.folder, is_junk=False)
-            self.read_up_to = began
+            since = min(began, self._polled_at or last_poll or began)
+            found, junk_trouble = self._read_junk(since)
+            found += self._read(self.folder, since, is_junk=False)
+            stuck_since = self._weigh_unfetched()
+            if junk_trouble is None:
+                self._polled_at = began
+                self.read_up_to = min(began, stuck_since - timedelta.resolution) if stuck_since else began
         except IMAP_ERRORS as error:
             self.close()
             raise self.account.failure(error) from None
         finally:
             self.is_reading = False
         self.on_mail()
-        if self._noted_at is None or began - self._noted_at >= timedelta(seconds=20):
+        if junk_trouble:
+            self.note_trouble(junk_trouble)
+        elif self._noted_at is None or abs(began - self._noted_at) >= timedelta(seconds=20):
             with self.database.transaction() as session:
                 marks.set_mark(session, marks.LAST_POLL, began)
                 marks.set_mark(session, marks.IMAP_TROUBLE, "")
@@ -112,8 +115,7 @@ class Poller:
                 marks.alert(session, "imap", f"No mail is being read, and deadlines wait: {text}", self.now())
 
     def _wait(self, seconds: float, stop: threading.Event) -> None:
-        client = self._client
-        assert client is not None
+        client = self._connection()
         can_idle = client.has_capability("IDLE")
         until = time.monotonic() + seconds
         try:
@@ -130,69 +132,80 @@ class Poller:
         except IMAP_ERRORS as error:
             raise self.account.failure(error) from None
 
-    def _read_junk(self, client: IMAPClient) -> int:
-        folder = junk_folder(client) if self.junk is None else self.junk
-        try:
-            return self._read(client, folder, is_junk=True) if folder else 0
-        except Misconfigured as error:
-            with self.database.transaction() as session:
-                marks.alert(session, "junk", f"The junk folder is not being read: {error}", self.now())
-            return 0
+    def _connection(self) -> IMAPClient:
+        self._client = self._client or log_in(self.account)
+        return self._client
 
-    def _read(self, client: IMAPClient, folder: str, is_junk: bool) -> int:
+    def _check_connection(self) -> None:
+        """Servers end a connection that has been idle, and that is no trouble."""
         try:
-            validity = client.select_folder(folder, readonly=True)[b"UIDVALIDITY"]
+            if self._client:
+                self._client.noop()
+        except IMAP_ERRORS:
+            self.close()
+        self._connection()
+
+    def _open(self, name: str) -> Folder:
+        try:
+            return Folder(self._connection(), name)
         except IMAP4.abort:
             raise
         except IMAP4.error as error:
-            raise Misconfigured(f"{self.account} cannot open {folder}: {self.account.words(error)}") from None
-        name = f"cursor {self.account.user} {folder}"
-        cursor = self._cursor(client, name, validity)
-        uids = sorted(uid for uid in client.search(["UID", f"{cursor.uid + 1}:*"]) if uid > cursor.uid)
-        found = 0
-        for batch in (uids[start : start + _BATCH] for start in range(0, len(uids), _BATCH)):
-            listed = client.fetch(batch, ["INTERNALDATE", "RFC822.SIZE"])
-            for uid in (uid for uid in batch if uid in listed):  # the host may delete a mail at any moment
-                mail = self._download(client, uid, listed[uid], is_junk)
-                mail.needs_token |= uid <= cursor.old_up_to and mail.arrived_at.timestamp() <= cursor.old_before
-                mail.arrived_at, cursor.uid = min(mail.arrived_at, self.now()), uid
-                with self.database.transaction() as session:
-                    found += _store(session, mail)
-                    marks.set_mark(session, name, json.dumps(asdict(cursor)))
-        return found
+            self.close()  # Outlook's "authenticated but not connected" lasts as long as the connection
+            kind = Unavailable if is_passing(error) else Misconfigured
+            raise kind(f"{self.account} cannot open {name}: {self.account.words(error)}") from None
 
-    def _download(self, client: IMAPClient, uid: int, facts: Mapping[bytes, Any], is_junk: bool) -> Incoming:
-        too_large = facts[b"RFC822.SIZE"] > self.mail_bytes
-        fetched = client.fetch([uid], ["BODY.PEEK[HEADER]" if too_large else "BODY.PEEK[]"]).get(uid, {})
-        raw = fetched.get(b"BODY[HEADER]" if too_large else b"BODY[]") or b""
-        return Incoming(
-            digest=hashlib.sha256(raw).hexdigest() + (" junk" if is_junk else ""),
-            arrived_at=(facts[b"INTERNALDATE"] or self.now()).astimezone(UTC),
-            too_large=too_large,
-            needs_token=is_junk,
-            raw=raw,
-        )
+    def _read(self, name: str, since: datetime, *, is_junk: bool) -> int:
+        tools = self.database, self.account, self.now, self.mail_bytes, self.keep
+        return FolderPass(*tools, lambda: self._open(name), self.close, is_junk, since).read()
 
-    def _cursor(self, client: IMAPClient, name: str, validity: int) -> Cursor:
+    def _read_junk(self, since: datetime) -> tuple[int, Unavailable | None]:
+        """Trouble here never keeps the inbox from being read. It is returned if deadlines should wait for its end."""
+        name = self._junk_read = None
+        try:
+            name = junk_folder(self._connection()) if self.junk is None else self.junk
+            found = self._read(name, since, is_junk=True) if name else 0
+        except (Unavailable, *IMAP_ERRORS) as error:
+            self.close()
+            trouble = error if isinstance(error, Unavailable) else self.account.failure(error)
+            is_missing = isinstance(error, Misconfigured) and name and not self._connection().folder_exists(name)
+            with self.database.transaction() as session:
+                began = min(self.now(), marks.get_time(session, marks.JUNK_TROUBLE) or self.now())
+                marks.set_mark(session, marks.JUNK_TROUBLE, began)
+                if not is_missing and self.now() - began < _JUNK_PATIENCE:
+                    return 0, Unavailable(str(trouble))
+                marks.alert(session, "junk", f"The junk folder is not being read: {trouble}", self.now())
+            return 0, None
+        self._junk_read = name
         with self.database.reading() as session:
-            saved = marks.get_mark(session, name)
-            first_mail = marks.get_time(session, marks.FIRST_MAIL)
-        known = Cursor(**json.loads(saved)) if saved else None
-        if known and known.validity == validity:
-            return known
-        # The folder is new to us, or renumbered. Go back as far as a mail that concerns us could lie.
-        old_before = known.old_before if known else self.now().timestamp()
-        since = min(datetime.fromtimestamp(old_before, UTC), first_mail or self.now()) - timedelta(days=1)
-        newest = max(client.search(["UID", "*"]), default=0)
-        recent = client.search(["SINCE", since.date()]) if known or first_mail else []
-        cursor = Cursor(validity, min([newest + 1, *recent]) - 1, newest, old_before)
+            had_trouble = marks.get_mark(session, marks.JUNK_TROUBLE)
+        if had_trouble:
+            with self.database.transaction() as session:
+                marks.set_mark(session, marks.JUNK_TROUBLE, "")
+        return found, None
+
+    def _weigh_unfetched(self) -> datetime | None:
+        """Set aside the mail that alone is not handed over. Returns the arrival of the oldest that is still awaited."""
+        now, folders = self.now(), [*filter(None, [self._junk_read]), self.folder]
+        with self.database.reading() as session:
+            stuck = unfetched.waiting(session)
+        if not stuck:
+            return None
+        overdue = [row for row in stuck if unfetched.has_failed_for(row, unfetched.PATIENCE, now)]
+        others_come = self._others_come(folders, {(row.folder, row.uid) for row in stuck}) if overdue else False
         with self.database.transaction() as session:
-            marks.set_mark(session, name, json.dumps(asdict(cursor)))
-        return cursor
+            for each in overdue:
+                is_alone = others_come is None and len(stuck) == 1
+                if others_come or (is_alone and unfetched.has_failed_for(each, unfetched.PATIENCE_ALONE, now)):
+                    unfetched.set_aside(session, session.get_one(Incoming, each.id), now)
+            session.flush()
+            return unfetched.earliest(session, folders)
 
-
-def _store(session: Session, mail: Incoming) -> bool:
-    is_new = bool(mail.raw) and session.exec(select(Incoming.id).where(Incoming.digest == mail.digest)).first() is None
-    if is_new:
-        session.add(mail)
-    return is_new
+    def _others_come(self, folders: list[str], stuck: set[tuple[str | None, int | None]]) -> bool | None:
+        """Whether the server hands over other mail, or None if there is none to ask for."""
+        answers = []
+        for name in folders:  # the inbox is last, and stays open for IDLE
+            folder = self._open(name)
+            others = [uid for uid in folder.uids() if (name, uid) not in stuck]
+            answers += [folder.hands_over(uid) for uid in others[-1:]]
+        return any(answers) if answers else None

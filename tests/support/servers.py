@@ -148,6 +148,14 @@ class Dovecot:
                 client.expunge()
         self.doveadm("mailbox", "update", "-u", SERVER, "--uid-validity", str(self.validity), "INBOX")
 
+    def keep_state(self):
+        subprocess.run(["cp", "-a", self.folder / "mail" / SERVER, self.folder / "kept"], check=True)
+
+    def put_back_state(self):
+        """As a provider's restore does: the UIDVALIDITY stays, and UIDs are given out again."""
+        (self.folder / "mail" / SERVER).rename(self.folder / "lost")
+        (self.folder / "kept").rename(self.folder / "mail" / SERVER)
+
     def doveadm(self, *arguments):
         command = [require("doveadm", "dovecot-core"), "-c", self.folder / "dovecot.conf", *arguments]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)

@@ -16,7 +16,7 @@ class Incoming(SQLModel, table=True):
     """Of the bytes, so that a mailbox can be read again without harm."""
     arrived_at: datetime = Field(sa_type=Moment)
     state: str = "new"
-    """new, done or failed"""
+    """unfetched (the mailbox has yet to hand it over), new, done or failed (set aside)"""
     too_large: bool = False
     needs_token: bool = False
     fingerprint: str | None = Field(default=None, index=True)
@@ -26,6 +26,13 @@ class Incoming(SQLModel, table=True):
     outcome: str = ""
     traceback: str | None = None
     raw: bytes | None = None
+    folder: str | None = None
+    uid: int | None = None
+    """Where to ask for it. `folder` is set only until it has been fetched."""
+    attempts: int = 0
+    """To fetch it, and then to handle it."""
+    tried_at: datetime | None = Field(default=None, sa_type=Moment)
+    failing_since: datetime | None = Field(default=None, sa_type=Moment)
 
 
 class Outgoing(SQLModel, table=True):

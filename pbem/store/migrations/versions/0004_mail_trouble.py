@@ -8,6 +8,11 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    op.add_column("incoming", Column("folder", String))
+    op.add_column("incoming", Column("uid", Integer))
+    op.add_column("incoming", Column("attempts", Integer, nullable=False, server_default="0"))
+    for name in ("tried_at", "failing_since"):
+        op.add_column("incoming", Column(name, BigInteger))
     for name in ("token", "refusal", "wording"):
         op.add_column("outgoing", Column(name, String))
     op.add_column("outgoing", Column("game_id", Integer))
