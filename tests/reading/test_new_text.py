@@ -76,9 +76,10 @@ def test_a_persons_labelled_lines_are_no_header_block(text):
         lambda text: f"Dividends wrote:\n\n{marked(text)}",
         lambda text: marked(f"{WROTE}\n\n{text}"),
         lambda text: f"{BLOCK}\n{text}",
+        lambda text: f"From: Dividends\nSubject: [friday] {SUBJECT.replace(' 08', chr(10) + '08')}\n\n{text}",
         lambda text: f"-----Original Message-----\n{BLOCK}\n{marked(text)}",
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_typed_in_the_quote_above_our_marker_is_new(above, quoted):
     assert new(f"Hi all\n\n{quoted(above + OURS)}") == ["Hi all", "bid 300"]
@@ -102,6 +103,13 @@ def test_what_was_typed_above_the_marker_of_an_earlier_reply_is_not_new(earlier)
 
 def test_a_line_above_the_marker_is_in_doubt_if_nothing_says_whose_mail_is_quoted():
     assert new(marked(f"bid 300\n{OURS}")) == [DOUBT, "bid 300"]
+    assert new("Friday game wrote:\n" + marked(f"bid 300\n{OURS}")) == [DOUBT, "bid 300"]
+
+
+def test_our_mail_is_known_by_the_address_that_the_reply_goes_to():
+    raw = "From: ann@example.com\nTo: game+x@example.org\n\nFriday <game@example.org> wrote:\n"
+    mail = open_mail((raw + marked(f"bid 300\n{OURS}")).encode())
+    assert mail.body.text == "bid 300" and DOUBT not in mail.body.lines
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,11 @@ our HTML. Whatever else stands there is the player's, provided that the quote is
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby, islice
 
 from pbem.reading.message import words
+from pbem.reading.message.addresses import addresses_in, same_mailbox
 from pbem.reading.message.introductions import OUR_NAME, introduction, tidied
 from pbem.reading.message.marks import DOUBT, MARKER, QUOTE
 from pbem.reading.text import plain
@@ -22,7 +24,26 @@ _SHORTEST_SUBJECT = 10
 _WRAPPED_LENGTH = range(55, 81)
 
 
-def typed_above_marker(lines: Sequence[str], our_words: str) -> list[str]:
+@dataclass(frozen=True, slots=True)
+class Clues:
+    """What the rest of a reply tells about the mail that it quotes."""
+
+    subject: str = ""
+    preview: str = ""
+    recipients: str = ""
+    """The reply's `To`, which holds our address."""
+
+    def is_us(self, author: str) -> bool:
+        if OUR_NAME.lower() in author.lower():
+            return True
+        ours = addresses_in(self.recipients)[:1]
+        return any(same_mailbox(each, our) for each in addresses_in(author) for our in ours)
+
+
+NO_CLUES = Clues()
+
+
+def typed_above_marker(lines: Sequence[str], clues: Clues) -> list[str]:
     """The typed lines, after `DOUBT` if nothing says whose mail is quoted."""
     for most in _LINES_SEARCHED:
         split = [(found[0], line[found.end() :]) for line in lines[:most] if (found := _MARKS.match(line))]
@@ -37,14 +58,18 @@ def typed_above_marker(lines: Sequence[str], our_words: str) -> list[str]:
     if depth > 1:
         return []
     start, authors, introducing = _quote_start(above, depths)
-    if start is None or any(OUR_NAME.lower() not in author.lower() for author in authors) or len(authors) > 1:
+    if start is None or len(authors) > 1 or max(depths[start:], default=0) > depth:
         return []
-    if max(depths[start:], default=0) > depth:
+    is_ours = any(map(clues.is_us, authors))
+    if not is_ours and any("@" in author for author in authors):
         return []
     inside = [line if level == depth else "" for line, level in zip(above[start:], depths[start:], strict=True)]
     heading = islice(filter(plain, lines[len(above) : len(above) + 12]), 2)
-    typed = _without_our_own(inside, known=plain(" ".join([*introducing, *heading, our_words])))
-    return [] if not any(map(plain, typed)) else typed if authors else [DOUBT, *typed]
+    known = plain(" ".join([*introducing, *heading, clues.preview, clues.subject]))
+    if introducing and inside and _ends_wrapped(clues.subject, introducing[-1], inside[0]):
+        del inside[0]
+    typed = _without_our_own(inside, known)
+    return [] if not any(map(plain, typed)) else typed if is_ours else [DOUBT, *typed]
 
 
 def _quote_start(lines: Sequence[str], depths: Sequence[int]) -> tuple[int | None, list[str], list[str]]:
@@ -64,6 +89,11 @@ def _quote_start(lines: Sequence[str], depths: Sequence[int]) -> tuple[int | Non
             start = max(found.end, start or 0)
         at = found.end if found else at + 1
     return start, authors, introducing
+
+
+def _ends_wrapped(subject: str, line: str, following: str) -> bool:
+    """Whether `following` is the rest of a header block's subject line."""
+    return plain(subject).endswith(plain(f"{line.rpartition(' ')[2]} {following}"))
 
 
 def _without_our_own(lines: Sequence[str], known: str) -> list[str]:

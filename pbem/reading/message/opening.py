@@ -7,6 +7,7 @@ from datetime import datetime
 from pbem.reading.commands import NotAllowed, Problem
 from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits
 from pbem.reading.message import automatic, bounces, headers, mime
+from pbem.reading.message.above_marker import Clues
 from pbem.reading.message.bounces import Failure
 from pbem.reading.message.html import hidden_preview, html_to_text, may_indent
 from pbem.reading.message.quotes import DOUBT, QUOTE, new_text
@@ -60,7 +61,7 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         message = mime.parse(raw, limits)
         texts, html_version = mime.versions(message, limits)
         subject = headers.text(message, "Subject")
-        body = _fuller_body(texts, html_version, subject)
+        body = _fuller_body(texts, html_version, subject, headers.text(message, "To"))
     except OverLimit as over:
         refusal = NotAllowed("", over.key, over.limit)
         message, texts, html_version, body = mime.parse_head(raw), [], [], Body()
@@ -96,26 +97,26 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
     )
 
 
-def _fuller_body(texts: list[mime.Text], html_version: list[mime.Text], subject: str) -> Body:
+def _fuller_body(texts: list[mime.Text], html_version: list[mime.Text], subject: str, recipients: str) -> Body:
     """The plain text, unless it shows as a quote what the HTML shows as an indent."""
-    body = _body(
-        texts, subject, preview=" ".join(hidden_preview(each.content) for each in html_version if each.is_html)
-    )
-    if any(text.is_html and may_indent(text.content) for text in html_version):
+    markups = [text.content for text in html_version if text.is_html]
+    clues = Clues(subject, " ".join(map(hidden_preview, markups)), recipients)
+    body = _body(texts, clues)
+    if any(map(may_indent, markups)):
         with suppress(OverLimit):
-            rich = _body(html_version, subject)
+            rich = _body(html_version, clues)
             return rich if len(plain(rich.text)) > len(plain(body.text)) else body
     return body
 
 
-def _body(texts: list[mime.Text], subject: str, preview: str = "") -> Body:
+def _body(texts: list[mime.Text], clues: Clues) -> Body:
     whole = "\n".join(html_to_text(text.content) if text.is_html else text.content for text in texts)
-    lines = new_text(whole, is_forward=headers.has_forward_label(subject), our_words=f"{preview} {subject}")
+    lines = new_text(whole, is_forward=headers.has_forward_label(clues.subject), clues=clues)
     return Body(tuple(lines), wrapped=any(text.wrapped for text in texts))
 
 
 def html_body(mail: Mail) -> Body:
     try:
-        return _body(list(mail.html_version), mail.subject)
+        return _body(list(mail.html_version), Clues(mail.subject))
     except OverLimit:
         return mail.body

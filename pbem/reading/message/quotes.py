@@ -8,7 +8,7 @@ inside the quote, straight above the marker, is new.
 import re
 from collections.abc import Sequence
 
-from pbem.reading.message.above_marker import typed_above_marker
+from pbem.reading.message.above_marker import NO_CLUES, Clues, typed_above_marker
 from pbem.reading.message.introductions import introduction, tidied
 from pbem.reading.message.marks import DOUBT, MARKER, MARKERS, MAYBE_QUOTED, ORIGINAL, QUOTE
 from pbem.reading.message.tokens import TOKEN
@@ -22,14 +22,11 @@ _CITATION_MARK = re.compile("[“”«»]")
 _OPENING_MARKS = ("“", "«")
 
 
-def new_text(text: str, *, is_forward: bool = False, our_words: str = "") -> list[str]:
-    """The lines that the sender wrote, with `QUOTE` in place of each run of quoted ones.
-
-    `our_words` helps to tell our mail's preview from typed text. It ends with the subject.
-    """
+def new_text(text: str, *, is_forward: bool = False, clues: Clues = NO_CLUES) -> list[str]:
+    """The lines that the sender wrote, with `QUOTE` in place of each run of quoted ones."""
     lines = text.replace("\x00", "").replace("\ufeff", "").splitlines()
     kept = [DOUBT if line == MAYBE_QUOTED else line for line in _outside_quotes(lines, is_forward)]
-    if QUOTE in kept and (typed := typed_above_marker(lines, our_words)):
+    if QUOTE in kept and (typed := typed_above_marker(lines, clues)):
         at = kept.index(QUOTE) + 1
         kept[at:at] = [*typed, QUOTE]
     return kept
