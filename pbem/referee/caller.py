@@ -83,6 +83,9 @@ class Caller:
         member = table.member(self.address) if table else None
         return member if member and member.role in (Role.PLAYER, Role.WATCHER) else None
 
+    def wrote_before(self, moment: datetime | None) -> bool:
+        return moment is not None and self.written_at < moment
+
     def after(self, changes: Changes) -> "Caller":
         """The same caller, in the game that these changes have led them to."""
         entered = [each.game_id for each in changes if isinstance(each, Entered)]

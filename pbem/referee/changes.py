@@ -89,8 +89,8 @@ class ShowBoard:
     with_history: bool = False
 
 
-Change = Changed | NewClock | Entered | Send | Answer | ShowBoard | Note
-"""A `Note` is a sentence in the caller's answer."""
+Change = Changed | NewClock | Entered | Send | Answer | ShowBoard | Note | Offer
+"""A `Note` is a sentence in the caller's answer, and an `Offer` is what a YES to that answer does."""
 Changes = list[Change]
 
 

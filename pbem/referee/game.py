@@ -59,6 +59,12 @@ def orders_in(stored: str | None) -> tuple[Order, ...] | None:
     return None if stored is None else tuple(map(parse_order, stored.splitlines()))
 
 
+def _is_mostly_a_bots(player: Member) -> bool:
+    """For a seat that a person has held."""
+    was_held = player.control != Control.BOT or not player.name.startswith("Bot ")
+    return was_held and player.bot_moves > (player.own_moves or 0)
+
+
 @dataclass
 class Table:
     """A game with its members."""
@@ -139,13 +145,12 @@ class Table:
         return orders_in(member.bid if self.board.phase == "auction" else member.market)
 
     def awaited(self) -> list[Member]:
-        in_auction = self.has_begun and self.board.phase == "auction"
-        return [
-            player
-            for player in self.up()
-            if player.control == Control.PERSON
-            and (player.bid is None or player.bid_held if in_auction else player.market is None or player.market_held)
-        ]
+        return [player for player in self.up() if player.control == Control.PERSON and not self._is_ready(player)]
+
+    def _is_ready(self, player: Member) -> bool:
+        if self.board.phase == "auction":
+            return player.bid is not None and not (player.bid_held or player.bid_cools_at)
+        return player.market is not None and not (player.market_held or player.market_cools_at)
 
     def owing(self) -> list[Member]:
         """Those awaited who have sent nothing."""
@@ -189,4 +194,10 @@ class Table:
             is_organiser=member is not None and member.address == game.organiser,
             seats=game.seats,
             bots_to_come=0 if self.has_begun else game.bots,
+            runs_at=max(filter(None, (own.bid_cools_at, own.market_cools_at)), default=None) if own else None,
+            hints=game.hints,
+            is_practice=game.is_practice,
+            played_by_bots=tuple(player.seat or 0 for player in players if _is_mostly_a_bots(player)),
+            rules=self.rules,
+            bot_level=game.bot_level,
         )

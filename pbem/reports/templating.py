@@ -121,7 +121,10 @@ class Templates:
             names = sorted({f"sentences/{path.name}" for each in self.folders for path in each.glob("sentences/*.j2")})
             return {key: macro for name in names for key, macro in vars(self._macros(environment, name)).items()}
 
-        environment.globals["sentence_for"] = lambda group, key: sentences()[f"{group}_{key}"]
+        def sentence_for(group: str, key: str, *default: None) -> Macro | None:
+            return sentences().get(f"{group}_{key}") if default else sentences()[f"{group}_{key}"]
+
+        environment.globals["sentence_for"] = sentence_for
         return environment
 
     def _macros(self, environment: Environment, name: str) -> SimpleNamespace:

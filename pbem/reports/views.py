@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from pbem.engine.orders import Order
+from pbem.engine.rules import DEFAULT_RULES, Rules
 from pbem.engine.state import Board, View
 from pbem.statuses import LIVE, Status
 
@@ -18,6 +19,9 @@ class Reader:
     zone: tzinfo = UTC
     zone_source: str = "none"
     """set, guessed (from the reader's own mails) or none"""
+    reports: int = 0
+    """How many they have had before, in all their games."""
+    only_own_turns: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,20 @@ class GameView:
     is_organiser: bool = False
     seats: int | None = None
     bots_to_come: int = 0
+    runs_at: datetime | None = None
+    """When the reader's orders run, if they are cooling off."""
+    awake_until: datetime | None = None
+    """If the deadline falls in the reader's night: when that night begins."""
+    hints: bool = True
+    """Whether the buttons are sound turns, or plain examples."""
+    is_practice: bool = False
+    played_by_bots: tuple[int, ...] = ()
+    """The seats of people for whom a bot has made most of the moves."""
+    rules: Rules = DEFAULT_RULES
+    bot_level: str = "tuned"
+    guests: tuple[tuple[str, str], ...] = ()
+    """For the organiser of a lobby: each invited person, and waiting, accepted, declined or undeliverable."""
+    may_undo: bool = False
 
     @property
     def step(self) -> str:

@@ -10,7 +10,7 @@ from pbem.referee.changes import Changes, Entered, note, notice, question
 from pbem.referee.commands.invitations import may_write_to
 from pbem.referee.offers import LASTS, Offer
 from pbem.reports.views import NoteKind
-from pbem.store.tables import Bulletin, Token
+from pbem.store.tables import Bulletin, Person, Token
 
 _MOST_ALIASES = 5
 _MOVES_ALONG = ("name", "language", "zone", "utc_offset", "quiet", "calendar", "only_own_turns")
@@ -22,8 +22,12 @@ class Told(NoteKind):
     ALIAS = auto()
 
 
+def add_alias(person: Person, address: str) -> None:
+    person.aliases = " ".join([*person.aliases.split(), address][-_MOST_ALIASES:])
+
+
 def on_alias(caller: Caller, address: str) -> Changes:
-    caller.person.aliases = " ".join([*caller.person.aliases.split(), address][-_MOST_ALIASES:])
+    add_alias(caller.person, address)
     return [note(Told.ALIAS, address=address)]
 
 

@@ -8,7 +8,7 @@ from pbem.reading.language.times import parse_absence, parse_duration
 from pbem.referee.caller import Caller, Refusal
 from pbem.referee.changes import Changes, announcement, note
 from pbem.referee.names import shown
-from pbem.referee.outbound.outbox import reader_of
+from pbem.referee.people import reader_of
 from pbem.referee.play.advance import resume
 from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.schedule.deadlines import refit

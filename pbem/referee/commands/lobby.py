@@ -14,9 +14,8 @@ from pbem.referee.commands.invitations import may_write_to
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import Offer
-from pbem.referee.play import seats
+from pbem.referee.play import creating, seats
 from pbem.referee.play.advance import begin
-from pbem.referee.play.creating import new_table
 from pbem.reports.views import NoteKind
 from pbem.statuses import OPEN, Role, Status
 from pbem.store.tables import Game, Member
@@ -45,7 +44,7 @@ def on_new(caller: Caller, name: str) -> Changes:
     theirs = select(func.count()).where(Game.organiser == caller.address, col(Game.status).in_(OPEN))
     if tx.session.exec(theirs).one() >= policy.limits.games_per_organiser:
         raise Refusal(Why.TOO_MANY_GAMES, policy.limits.games_per_organiser)
-    table = new_table(tx, name, caller.address, policy.rules, policy.deadline, seed=None)
+    table = creating.new_table(tx, name, caller.address, policy.rules, policy.deadline, seed=None)
     seats.give_seat(tx, table, caller.address, caller.own_name)
     return [Entered(table.game.id)]
 

@@ -7,23 +7,21 @@ from typing import Any
 from pbem.engine.happenings import TurnBegan
 from pbem.engine.income import income
 from pbem.engine.legality import Illegal, against_means, against_phase, against_rules
-from pbem.engine.orders import Bid, Buy, Order, Pass, Sell
+from pbem.engine.orders import Bid, Buy, Order, Pass, Sell, trades_of
 from pbem.engine.play import rehearse
 from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
 from pbem.referee.caller import Caller, Refusal, Refused
 from pbem.referee.changes import Changes, note
-from pbem.referee.schedule.deadlines import refit
+from pbem.referee.game import Table
 from pbem.reports.views import NoteKind
 
 
 class Why(Reason):
-    NO_STANDING_ORDERS = auto()
     TURN_PLAYED = auto()
 
 
 class Told(NoteKind):
-    CANCELLED = auto()
     NOT_HELD = auto()
     OLDER = auto()
 
@@ -69,56 +67,31 @@ def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
     open_kind = bid if table.board.phase == "auction" else market
     if not open_kind and Pass() in orders:
         open_kind.append(Pass())
-    is_older = False
+    changes: Changes = []
+    if table.is_owing(player) and open_kind and table.game.opened_at and not getattr(player, f"{_open(table)}_date"):
+        player.replies += 1
+        player.reply_seconds += max(0, int((caller.written_at - table.game.opened_at).total_seconds()))
     for kind, new in (("bid", bid), ("market", market)):
-        standing_since = getattr(player, f"{kind}_date")
-        if new and standing_since and caller.written_at < standing_since:
-            is_older = True
+        if new and caller.wrote_before(getattr(player, f"{kind}_date")):
+            changes.append(note(Told.OLDER))
         elif new:
             setattr(player, kind, "\n".join(map(str, new)))
             setattr(player, f"{kind}_date", caller.written_at)
-    changes: Changes = [note(Told.OLDER)] if is_older else []
+            setattr(player, f"{kind}_cools_at", None)
+            if player.wait_date and caller.wrote_before(player.wait_date):  # that WAIT overtook these orders
+                setattr(player, f"{kind}_held", not (player.ready_date and player.ready_date >= player.wait_date))
     if player.missed:
         player.missed = 0
     must_wait = table.board.phase == "auction" or table.awaited()  # else the report tells what happened
-    bought = {order.company for order in market if isinstance(order, Buy)}
+    bought = {trade.company for order in market for trade in trades_of(order) if isinstance(trade, Buy)}
     for sale in (order for order in market if isinstance(order, Sell) and order.company not in bought):
         if must_wait and not table.board.shares[sale.company][player.seat or 0]:
             changes.append(note(Told.NOT_HELD, order=sale))
     return changes
 
 
-def on_cancel(caller: Caller) -> Changes:
-    table, player = caller.seated()
-    if any(date and caller.written_at < date for date in (player.bid_date, player.market_date)):
-        return [note(Told.OLDER)]
-    if player.bid is None and player.market is None:
-        raise Refusal(Why.NO_STANDING_ORDERS)
-    if player.bid is not None:
-        player.bid, player.bid_date, player.bid_held = None, caller.written_at, False
-    if player.market is not None:
-        player.market, player.market_date, player.market_held = None, caller.written_at, False
-    refit(caller.tx, table)
-    return [note(Told.CANCELLED)]
-
-
-def on_wait(caller: Caller) -> Changes:
-    """It holds the orders beside it, or else all that stand."""
-    _, player = caller.seated()
-    if player.bid is None and player.market is None:
-        raise Refusal(Why.NO_STANDING_ORDERS)
-    fresh = [date == caller.written_at for date in (player.bid_date, player.market_date)]
-    player.bid_held |= player.bid is not None and (fresh[0] or not any(fresh))
-    player.market_held |= player.market is not None and (fresh[1] or not any(fresh))
-    return []
-
-
-def on_ready(caller: Caller) -> Changes:
-    _, player = caller.seated()
-    if player.bid is None and player.market is None:
-        raise Refusal(Why.NO_STANDING_ORDERS)
-    player.bid_held = player.market_held = False
-    return []
+def _open(table: Table) -> str:
+    return "bid" if table.board.phase == "auction" else "market"
 
 
 def on_try(caller: Caller) -> Changes:

@@ -16,6 +16,7 @@ from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import open_offer
 from pbem.referee.inbound.identity import Proof
 from pbem.referee.inbound.outcomes import Outcome, ask, refuse, refuse_as_stale, refuse_with_fix, with_problems
+from pbem.referee.inbound.unread import with_unread_text
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.replies import Verdict
 from pbem.verbs import VERBS, Argument, Reach
@@ -51,10 +52,7 @@ def step_is_over(case: Case) -> Outcome | None:
 
 
 def sender_is_unproven(case: Case) -> Outcome | None:
-    """A STOP needs no proof from someone who has no game to lose by it."""
-    if case.is_proven or case.reaches <= {Reach.NOTHING}:
-        return None
-    if case.verbs == {VERBS["STOP"]} and not case.caller.tx.tables_of(case.caller.address):
+    if case.is_proven or case.reaches <= {Reach.NOTHING} or _is_harmless_stop(case):
         return None
     if case.identity.proof is Proof.SECOND_ADDRESS and (sender := case.mail.sender):
         return ask(case, "alias", first=(Request("ALIAS", (sender,)),), address=sender)
@@ -71,6 +69,17 @@ def token_is_for_another_game(case: Case) -> Outcome | None:
     return None if is_fine else ask(case, "orders")
 
 
+def final_command_beside_unread_text(case: Case) -> Outcome | None:
+    if case.agreed or not case.script.unread or not any(verb.is_final for verb in case.verbs):
+        return None
+    return None if _is_harmless_stop(case) else ask(case, "unread", template="unsure")
+
+
+def _is_harmless_stop(case: Case) -> bool:
+    """Someone who has no game to lose by a STOP is never asked about it."""
+    return case.verbs == {VERBS["STOP"]} and not case.caller.tx.tables_of(case.caller.address)
+
+
 CHECKS: tuple[Callable[[Case], Outcome | None], ...] = (
     from_another_player,
     holds_no_command,
@@ -80,11 +89,13 @@ CHECKS: tuple[Callable[[Case], Outcome | None], ...] = (
     sender_is_unproven,
     always_needs_a_yes,
     token_is_for_another_game,
+    final_command_beside_unread_text,
 )
 
 
 def decide(case: Case) -> Outcome:
-    return next(filter(None, (check(case) for check in CHECKS)), None) or _carry_out(case)
+    outcome = next(filter(None, (check(case) for check in CHECKS)), None) or _carry_out(case)
+    return with_unread_text(case, outcome)
 
 
 def _carry_out(case: Case) -> Outcome:

@@ -10,6 +10,7 @@ from sqlmodel import col, select
 
 from pbem.reading.commands import Request, Said
 from pbem.reading.mail import Mail
+from pbem.reading.message.addresses import same_mailbox
 from pbem.reading.message.headers import dmarc_failed
 from pbem.reading.text import fold
 from pbem.referee.game import Table
@@ -58,7 +59,7 @@ def identify(tx: Transaction, mail: Mail, sender: str, token: Token | None, says
     if sender != token.address and table and any(player.address == sender for player in table.players):
         return Identity(Proof.OTHER_PLAYER, sender, token)
     owner = tx.person(token.address)
-    if sender == token.address or sender in owner.aliases.split():
+    if sender == token.address or sender in owner.aliases.split() or same_mailbox(sender, token.address):
         provider = tx.policy.trusted_authserv_id
         is_doubted = provider is not None and dmarc_failed(mail.authentication_results, provider)
         return Identity(Proof.UNPROVEN, token.address, token) if is_doubted else proven
@@ -79,6 +80,14 @@ def likely_games(tx: Transaction, mail: Mail, address: str) -> list[Table]:
     named = [table for table in theirs if table.game.key in words]
     waiting = [table for table in theirs if any(player.address == address for player in table.awaited())]
     return tagged or named or waiting or theirs
+
+
+def others_in_subject(tx: Transaction, mail: Mail, address: str, keyed: Table) -> list[Table]:
+    """An address book keeps our reply address with its token, so a fresh mail may carry another game's token."""
+    subject = fold(mail.subject)
+    if f"[{keyed.game.key}]" in subject or not (words := set(re.findall(r"[\w-]+", subject))):
+        return []
+    return [table for table in tx.tables_of(address) if table is not keyed and table.game.key in words]
 
 
 def game_in_commands(tx: Transaction, address: str, said: Sequence[Said]) -> Table | None:

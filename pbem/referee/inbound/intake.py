@@ -1,16 +1,19 @@
 """One mail, from its bytes to its outcome."""
 
+from datetime import timedelta
+
 from pbem.engine.rules import Rules
-from pbem.reading.commands import Request
 from pbem.reading.mail import Reading, open_mail, read_commands
+from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Changes, note
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
-from pbem.referee.inbound.confirmations import as_answer
+from pbem.referee.inbound.confirmations import YES, as_answer
 from pbem.referee.inbound.decide import decide
-from pbem.referee.inbound.identity import Proof, find_token, game_in_commands, identify, likely_games
+from pbem.referee.inbound.identity import Proof, find_token, game_in_commands, identify, likely_games, others_in_subject
+from pbem.referee.inbound.in_hand import hold_for_mail_in_hand
 from pbem.referee.inbound.presence import note_presence
 from pbem.referee.inbound.rate_limits import answers_left, is_repeating, may_answer_unproven
 from pbem.referee.inbound.screening import Arrival, reason_to_drop
@@ -42,9 +45,15 @@ def take_in(tx: Transaction, row: Incoming) -> str:
         return f"dropped: {reading.automatic}"
     script = reading.script
 
-    identity = identify(tx, mail, sender, token, any(each.command == Request("YES") for each in script.said))
+    if mail.doubt and not (token and script.entries):
+        return f"dropped: {mail.doubt}"
+
+    says_yes = any(each.command == YES for each in script.said)
+    identity = identify(tx, mail, sender, token, says_yes)
     if keyed and identity.token is None:  # the token is of no use to this sender
         keyed, candidates = None, likely_games(tx, mail, sender)
+    elif keyed and identity.proof is Proof.PROVEN and not (says_yes and identity.offer):
+        candidates = [keyed, *others_in_subject(tx, mail, identity.address, keyed)]
     if identity.proof is not Proof.SECOND_ADDRESS and (named := game_in_commands(tx, identity.address, script.said)):
         candidates = [named]
     if identity.proof is not Proof.PROVEN:
@@ -58,14 +67,18 @@ def take_in(tx: Transaction, row: Incoming) -> str:
 
     table: Table | None = candidates[0] if len(candidates) == 1 else None
     written_at = min(mail.date or row.arrived_at, row.arrived_at)
-    own_name = mail.sender_name if sender == identity.address else ""
+    if identity.token and identity.token.orders_date:  # whatever the clock of the sender's device says
+        written_at = max(written_at, identity.token.orders_date + timedelta.resolution)
+    own_name = mail.sender_name if same_mailbox(sender, identity.address) else ""
     caller = Caller(tx, identity.address, written_at, table.game.id if table else None, own_name, mail.message_id)
-    caller, outcome = handle(Case(caller, mail, identity, script, candidates, table is not None and table is keyed))
+    caller, outcome = handle(
+        Case(caller, mail, identity, script, candidates, table is not None and table is keyed), row.id
+    )
     row.game = caller.table.game.name if caller.table else None
     return outcome
 
 
-def handle(case: Case) -> tuple[Caller, str]:
+def handle(case: Case, mail_id: int | None = None) -> tuple[Caller, str]:
     """Returns the caller in the game that the mail turned out to be about, and the outcome."""
     is_echo = case.is_proven and is_repeating(case.caller, case.mail, case.script)
     has_entries, case = bool(case.script.entries), as_answer(case)
@@ -83,6 +96,8 @@ def handle(case: Case) -> tuple[Caller, str]:
             changes.append(note(LastNote.TOO_MANY, count=case.caller.tx.policy.limits.mails_per_hour))
     outcome = decide(case)
     caller = case.caller.after(outcome.changes)
+    if caller.table:
+        hold_for_mail_in_hand(caller.tx, caller.table, mail_id)
     finish(caller.tx, [*changes, *outcome.changes], caller, outcome.verdict, may_answer=may_answer)
     return caller, outcome.summary if may_answer else f"{outcome.summary}, not answered"
 

@@ -33,7 +33,9 @@ class Outcome:
     verdict: Verdict | None = None
 
 
-def ask(case: Case, question: str, first: Sequence[Command] = (), **facts: object) -> Outcome:
+def ask(
+    case: Case, question: str, first: Sequence[Command] = (), template: str | None = None, **facts: object
+) -> Outcome:
     """Ask for a YES, unless the commands would be refused anyway. `first` is what a YES does before them."""
     if problems := _try_out(case, case.script.said):
         return refuse_with_fix(case, with_problems(case.script.said, problems))
@@ -41,7 +43,7 @@ def ask(case: Case, question: str, first: Sequence[Command] = (), **facts: objec
     if Reach.ENTRY in case.reaches:  # the question is not about the game that the sender replied to
         case, changes = replace(case, caller=replace(case.caller, game_id=None)), [Entered(None)]
     offer = replace(_offer(case, (*first, *case.commands)), is_confirmation=True)
-    return Outcome("asked to confirm", changes, Verdict("confirm", {"question": question, **facts}, offer))
+    return Outcome("asked to confirm", changes, Verdict("confirm", {"question": question, **facts}, offer, template))
 
 
 def refuse(case: Case, problems: Sequence[Problem], offer: Offer | None = None) -> Outcome:

@@ -1,8 +1,12 @@
 """What any proven mail tells us, whatever it says: its sender is there, and what their clock shows."""
 
+from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.changes import Changes, NewClock
+from pbem.referee.commands.addresses import add_alias
+from pbem.referee.commands.steering import note_dates
 from pbem.referee.inbound.case import Case
 from pbem.referee.play.seats import welcome_back
+from pbem.store.marks import mark_reachable
 from pbem.verbs import VERBS
 
 
@@ -13,10 +17,19 @@ def note_presence(case: Case, *, is_echo: bool) -> Changes:
     if case.mail.utc_offset not in (None, person.utc_offset):
         person.utc_offset = case.mail.utc_offset
         changes.append(NewClock(caller.address))
-    if person.bounced or (person.stopped and case.commands):
-        person.bounced, person.stopped = False, person.stopped and not case.commands
+    if person.bounced:
+        person.bounced = False
+        mark_reachable(caller.tx.session, caller.address)
+    if person.stopped and case.commands:
+        person.stopped = False
+    sender = case.mail.sender or caller.address
+    if sender not in (caller.address, *person.aliases.split()) and same_mailbox(sender, caller.address):
+        add_alias(person, sender)
     leaves = bool(case.verbs & {VERBS["STOP"], VERBS["RESIGN"]})
     # Stale orders change nothing yet, so they leave the caretaker in place too.
     if case.has_key and not (is_echo or leaves or person.stopped or case.is_stale(case.commands)):
         changes += welcome_back(caller.tx, caller.table, caller.member)
+    if case.has_key and caller.member and not (case.script.problems or case.is_stale(case.commands)):
+        names = {verb.name for verb in case.verbs}
+        note_dates(caller, caller.member, () if "TRY" in names else names)
     return changes

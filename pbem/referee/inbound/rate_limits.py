@@ -26,7 +26,7 @@ def is_repeating(caller: Caller, mail: Mail, script: Script) -> bool:
         wording += f"{caller.game_id} {caller.table.step}"
     echo = hashlib.sha256(wording.encode()).hexdigest()[:16]
     is_same = echo == person.echo and len(text.split()) >= _PROSE_WORDS
-    rounds = person.rounds + 1 if is_same or not script.entries else 0
+    rounds = person.rounds + 1 if is_same or not (script.said if mail.doubt else script.entries) else 0
     was_echo, person.echo, person.rounds = echo == person.echo, echo, rounds
     return was_echo and rounds > 0
 

@@ -2,21 +2,21 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import UTC
 from enum import auto
 from typing import Any
 
 from sqlalchemy import insert
 
 from pbem.engine.state import Board
-from pbem.reading.language.zones import offset_key, zone_of
 from pbem.reading.message import tokens
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
+from pbem.referee.outbound.viewing import view_for
+from pbem.referee.people import reader_of
 from pbem.referee.transaction import Transaction
 from pbem.reports.calendar import calendar_entry
 from pbem.reports.views import Attachment, Letter, Note, NoteKind, Reader
-from pbem.store.tables import Member, Outgoing, Person, Token
+from pbem.store.tables import Member, Outgoing, Token
 
 _NEW_TOKEN, _NEW_MAIL = insert(Token), insert(Outgoing)
 
@@ -26,15 +26,6 @@ class LastNote(NoteKind):
 
     STOPPED = auto()
     TOO_MANY = auto()
-
-
-def reader_of(tx: Transaction, person: Person) -> Reader:
-    language = person.language or tx.policy.language
-    if person.zone:
-        return Reader(person.address, language, zone_of(person.zone), "set")
-    if person.utc_offset is not None:
-        return Reader(person.address, language, zone_of(offset_key(person.utc_offset)), "guessed")
-    return Reader(person.address, language, UTC, "none")
 
 
 def post(
@@ -55,7 +46,7 @@ def post(
     """Returns the mail's number in the outbox, or None if this address is to get no such mail."""
     person = tx.person(address)
     member = table.member(address) if table else None
-    view = table.view(member) if table else None
+    view = view_for(tx, table, member) if table else None
     urgent = not is_news or (view is not None and view.is_awaited and kind == "report")
     is_farewell = any(note.kind == LastNote.STOPPED for note in notes)
     if (person.stopped and not is_farewell) or (person.bounced and not urgent):
@@ -82,8 +73,17 @@ def post(
         member.thread = tx.press.message_id(token)
     connection = tx.session.connection()
     about = {"game_id": table.game.id if table else None, "step": view.step if view else ""}
-    connection.execute(_NEW_TOKEN, {"token": token, "address": address, "offer": offer and offer.as_json(), **about})
-    mail = {"recipient": address, "kind": kind, "game": view and view.name, "urgent": urgent}
+    dates = (member.bid_date, member.market_date, member.wait_date, member.ready_date) if member else ()
+    asks = {"offer": offer and offer.as_json(), "orders_date": max(filter(None, dates), default=None)}
+    connection.execute(_NEW_TOKEN, {"token": token, "address": address, **asks, **about})
+    mail = {
+        "recipient": address,
+        "kind": kind,
+        "game": view and view.name,
+        "urgent": urgent,
+        "token": token,
+        "game_id": about["game_id"],
+    }
     timing = {"created_at": tx.now, "next_try_at": tx.now}
     return connection.execute(_NEW_MAIL, {**mail, **timing, "raw": tx.press.write(letter)}).lastrowid
 

@@ -34,6 +34,7 @@ class Replier:
         self._notes = [each for at, each in enumerate(notes) if each not in notes[:at]]
         self._wanted = list(dict.fromkeys(each for each in changes if isinstance(each, Answer | ShowBoard)))
         self._has_moved = caller.game_id is not None and Moved(caller.game_id) in changes
+        self._offer = next((each for each in changes if isinstance(each, Offer)), None)
         self._was_reported = False
         if farewell := [each for each in self._notes if each.kind == LastNote.STOPPED]:
             self._notes, self._wanted = farewell, []
@@ -69,7 +70,16 @@ class Replier:
         elif table and member and table.has_begun:
             since = None if wanted.with_history else table.seen_by(member)
             news = table.news_since(since) if wanted.with_history or wanted.kind == "receipt" else ()
-            send_news(caller.tx, table, member, wanted.kind, news, notes=self._take_notes(), answers=caller.message_id)
+            send_news(
+                caller.tx,
+                table,
+                member,
+                wanted.kind,
+                news,
+                notes=self._take_notes(),
+                answers=caller.message_id,
+                offer=self._offer,
+            )
         else:
             self._post(wanted.kind, "receipt")
 
@@ -77,6 +87,7 @@ class Replier:
         self, kind: str, template: str, facts: Mapping[str, Any] | None = None, offer: Offer | None = None
     ) -> None:
         caller = self.caller
+        offer = offer or self._offer
         is_invitation = offer is not None and Request("TAKE_SEAT") in offer.commands  # it must stay with its game
         post(
             caller.tx,

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pbem.engine.chance import commitment
 from pbem.engine.happenings import Happening, seen_by
 from pbem.referee.game import Table
+from pbem.referee.offers import Offer
 from pbem.referee.outbound.bulletins import audience, take_unheard
 from pbem.referee.outbound.outbox import post
 from pbem.referee.transaction import Transaction
@@ -39,6 +40,7 @@ def report_to(
     news = table.news_since(seen)
     member.prompt_id = send_news(tx, table, member, "report", news, is_first=seen is None, notes=notes, answers=answers)
     member.seen, member.seen_turn = table.place
+    tx.person(member.address or "").reports += 1
 
 
 def send_news(
@@ -51,6 +53,7 @@ def send_news(
     is_first: bool = False,
     notes: Sequence[Note],
     answers: str | None,
+    offer: Offer | None = None,
 ) -> int | None:
     """The board, with as much of this news as the member may see."""
     assert member.address is not None
@@ -75,6 +78,7 @@ def send_news(
         facts=facts,
         notes=notes,
         answers=answers,
+        offer=offer,
         years=year_ends(position.finished),
         attachments=attachments,
         is_news=kind == "report",

@@ -4,7 +4,8 @@ from datetime import timedelta
 from enum import auto
 from string import ascii_uppercase
 
-from pbem.bots.tuned import tuned_orders
+from pbem.bots import LEVELS
+from pbem.bots.advice import advise
 from pbem.engine.orders import Order
 from pbem.referee.changes import Changes, Moved, announcement
 from pbem.referee.game import Table
@@ -43,7 +44,9 @@ def advance(tx: Transaction, table: Table, *, has_moved: bool = False) -> Change
     game = table.game
     changes = _end_orphaned_pause(tx, table) if game.status == Status.PAUSED else []
     has_person = any(player.control == Control.PERSON for player in table.players)
-    while game.status == Status.RUNNING and has_person and not table.awaited():
+    if has_moved and game.settle_at:
+        game.settle_at = None
+    while game.status == Status.RUNNING and has_person and not game.settle_at and not table.awaited():
         resolve(table)
         has_moved = True
     if game.status in (Status.RUNNING, Status.ASLEEP) and not has_person:
@@ -59,14 +62,19 @@ def resolve(table: Table) -> None:
     """Run the orders of those who are up. For a person, silence is a pass."""
     up, in_auction = table.up(), table.board.phase == "auction"
     orders = [_orders_of(table, player) for player in up]
+    for player in up:
+        if _is_left_to_a_bot(table, player):
+            player.bot_moves += 1
+        elif table.standing(player) is not None and player.own_moves is not None:
+            player.own_moves += 1
     if in_auction:
         table.add_step(orders)
     for player, own in zip(up, orders, strict=True):
         if in_auction:
-            player.bid, player.bid_date, player.bid_held = None, None, False
+            player.bid, player.bid_date, player.bid_held, player.bid_cools_at = None, None, False, None
         else:
             table.add_turn(own)
-            player.market, player.market_date, player.market_held = None, None, False
+            player.market, player.market_date, player.market_held, player.market_cools_at = None, None, False, None
     if table.board.phase == "over":
         apply(table.game, Event.FINISH)
 
@@ -91,11 +99,19 @@ def call_off(tx: Transaction, table: Table) -> Changes:
     return [announcement(table, Told.ABANDONED, at_once=True)]
 
 
+def _is_left_to_a_bot(table: Table, player: Member) -> bool:
+    return table.standing(player) is None and (player.control != Control.PERSON or player.address is None)
+
+
 def _orders_of(table: Table, player: Member) -> tuple[Order, ...]:
-    standing = table.standing(player)
-    if standing is None and (player.control != Control.PERSON or player.address is None):
-        return tuple(tuned_orders(table.position.state.view(player.seat or 0)))
-    return standing or ()
+    """A caretaker plays the first button of the report, so that going quiet never beats taking part."""
+    if not _is_left_to_a_bot(table, player):
+        return table.standing(player) or ()
+    view = table.position.state.view(player.seat or 0)
+    if player.control == Control.BOT:
+        return tuple(LEVELS[table.game.bot_level](view))
+    others_first = view.board.phase != "auction" and view.board.yet_to_play[0] != view.seat
+    return tuple(advise(view, others_first=others_first)[0].orders)
 
 
 def _end_orphaned_pause(tx: Transaction, table: Table) -> Changes:

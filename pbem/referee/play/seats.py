@@ -18,6 +18,8 @@ from pbem.store.tables import Member, Token
 
 _OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control")
 """Every other column of a member is about the person, and is cleared when the seat changes hands."""
+_UNTIL_TAKEN_OVER = ("missed", "graced", "own_moves", "bot_moves")
+"""An empty seat gets no second grace, and still bears its last player's name and moves."""
 
 
 class Told(NoteKind):
@@ -64,7 +66,7 @@ def vacate(tx: Transaction, table: Table, player: Member) -> None:
     if player.address:
         revoke_tokens(tx, table, player.address)
     was_organiser = player.address is not None and table.game.organiser == player.address
-    _clear(player, but=("missed", "graced"))  # an empty seat gets no new patience
+    _clear(player, but=_UNTIL_TAKEN_OVER)
     if was_organiser:
         people = sorted(
             (each for each in table.players if each.address), key=lambda each: each.control != Control.PERSON

@@ -2,29 +2,16 @@
 
 from datetime import datetime, timedelta
 
-from pbem.reading.language.times import parse_quiet
 from pbem.referee.game import Table
-from pbem.referee.outbound.outbox import reader_of
-from pbem.referee.schedule.quiet_hours import DEFAULT_QUIET, Sleeper, fair_deadline, next_reminder
+from pbem.referee.people import sleeper
+from pbem.referee.play.alarms import alarms
+from pbem.referee.schedule.quiet_hours import fair_deadline, next_reminder
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
 from pbem.store.tables import Member
 
-_LIVE_PLAY = timedelta(hours=1)
-"""With less time than this for a decision the players are at their screens, whatever hour their mails show."""
 _MOST_FOR_NIGHTS = timedelta(days=3)
 """So that nobody stalls a game by changing zones again and again."""
-
-
-def sleeper(tx: Transaction, table: Table, member: Member) -> Sleeper | None:
-    if member.address is None:
-        return None
-    person = tx.person(member.address)
-    reader = reader_of(tx, person)
-    is_stated = person.quiet is not None or reader.zone_source == "set"
-    if person.quiet == "OFF" or not (is_stated or (reader.zone_source == "guessed" and table.period >= _LIVE_PLAY)):
-        return None
-    return Sleeper(reader.zone, parse_quiet(person.quiet or "") or DEFAULT_QUIET)
 
 
 def open_wait(tx: Transaction, table: Table) -> None:
@@ -60,13 +47,14 @@ def refit(tx: Transaction, table: Table, not_before: datetime | None = None) -> 
 def plan_reminder(tx: Transaction, table: Table, player: Member) -> None:
     assert table.game.deadline_at is not None
     who = sleeper(tx, table, player)
-    player.remind_at = next_reminder(tx.now, table.game.deadline_at, table.period, player.reminders, who)
+    due = next_reminder(tx.now, table.game.deadline_at, table.period, player.reminders, who)
+    player.remind_at = None if table.game.is_practice else due
 
 
 def set_alarm(table: Table, not_before: datetime | None = None) -> None:
     """Note when this game next needs the referee without any mail."""
     game = table.game
-    times = [game.bulletins_due_at]
+    times = [game.bulletins_due_at, *alarms(table)]
     if game.status == Status.RUNNING and game.deadline_at:
         times += [max(game.deadline_at, not_before or game.deadline_at), *(each.remind_at for each in table.players)]
     wake_at = min(filter(None, times), default=None)

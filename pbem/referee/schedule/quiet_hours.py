@@ -25,6 +25,19 @@ class Sleeper:
         local = moment.astimezone(self.zone)
         return (local.hour * 60 + local.minute - self.quiet[0]) % 1440 >= self.night_minutes
 
+    def night_began(self, moment: datetime) -> datetime:
+        """For a moment in the night."""
+        began = _next_quarter(moment) - _QUARTER
+        while not self.is_awake(began - _QUARTER):
+            began -= _QUARTER
+        return began
+
+    def wakes_at(self, moment: datetime) -> datetime:
+        """That moment, or else the end of the night in which it falls."""
+        while not self.is_awake(moment):
+            moment = _next_quarter(moment)
+        return moment
+
     def fair_share(self, period: timedelta) -> timedelta:
         """The waking time that a period of this length holds on average."""
         return period * (1440 - self.night_minutes) / 1440

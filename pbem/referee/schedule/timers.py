@@ -8,9 +8,11 @@ from sqlmodel import col, select
 from pbem.referee.changes import Changed, Changes, Moved, Send, announcement
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
+from pbem.referee.people import sleeper
 from pbem.referee.play.advance import resolve
 from pbem.referee.play.seats import hand_to_caretaker
-from pbem.referee.schedule.deadlines import plan_reminder, refit, set_alarm, sleeper
+from pbem.referee.play.waiting import end_waiting
+from pbem.referee.schedule.deadlines import plan_reminder, refit, set_alarm
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import Status
@@ -30,7 +32,7 @@ class Told(NoteKind):
 def ring(tx: Transaction, table: Table, read_up_to: datetime) -> None:
     """Every mail that arrived by `read_up_to` has been handled."""
     game = table.game
-    changes: Changes = [Changed(game.id)]
+    changes: Changes = [Changed(game.id), *end_waiting(tx, table, read_up_to)]
     look_again = None
     if game.status == Status.RUNNING and game.deadline_at:
         if game.deadline_at > read_up_to:

@@ -44,6 +44,16 @@ class Game(SQLModel, table=True):
     """How far quiet hours have moved the present deadline."""
     at_night: bool = False
     """Whether it still falls in someone's quiet hours, for want of a time when all are awake."""
+    settle_at: datetime | None = Field(default=None, sa_type=Moment)
+    """All orders are in, but run only when the mail that had arrived by then has been read."""
+    touched_at: datetime | None = Field(default=None, sa_type=Moment)
+    """When a member last wrote, while it is a lobby."""
+    bot_level: str = "tuned"
+    hints: bool = True
+    allows_undo: bool = True
+    is_practice: bool = False
+    rematch_id: int | None = None
+    ended_at: datetime | None = Field(default=None, sa_type=Moment)
 
 
 class Member(SQLModel, table=True):
@@ -83,6 +93,22 @@ class Member(SQLModel, table=True):
     reminders: int = 0
     remind_at: datetime | None = Field(default=None, sa_type=Moment)
     calendar_sequence: int = 0
+    bid_cools_at: datetime | None = Field(default=None, sa_type=Moment)
+    """Orders that came with unread text wait until then."""
+    market_cools_at: datetime | None = Field(default=None, sa_type=Moment)
+    wait_date: datetime | None = Field(default=None, sa_type=Moment)
+    """When the latest WAIT was written."""
+    ready_date: datetime | None = Field(default=None, sa_type=Moment)
+    nudged_at: datetime | None = Field(default=None, sa_type=Moment)
+    """When the latest extra reminder was sent, or is to be."""
+    nudge_is_due: bool = False
+    undo_year: int = 0
+    own_moves: int | None = 0
+    """The steps that this person played themselves. None for a game that began before they were counted."""
+    bot_moves: int = 0
+    replies: int = 0
+    reply_seconds: int = 0
+    """How long those replies took in all, each from its prompt."""
 
 
 class Person(SQLModel, table=True):
@@ -102,6 +128,8 @@ class Person(SQLModel, table=True):
     invited: bool = False
     stopped: bool = False
     bounced: bool = False
+    reports: int = 0
+    """How many they have had, so that a hint is not given for ever."""
     echo: str = ""
     """A digest of the last text from here. With `rounds`, it tells an auto-responder from a person."""
     rounds: int = 0
@@ -118,6 +146,8 @@ class Token(SQLModel, table=True):
     step: str = ""
     offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """What a reply of YES does. It is cleared when taken."""
+    orders_date: datetime | None = Field(default=None, sa_type=Moment)
+    """When the orders that this mail repeats were written. A reply to it is later than that."""
 
 
 class Bulletin(SQLModel, table=True):

@@ -1,0 +1,54 @@
+"""What follows from text that was not understood: it is named in the answer, and the orders beside it cool off."""
+
+from dataclasses import replace
+from enum import auto
+
+from pbem.reading.commands import Request
+from pbem.referee.changes import Changes, note
+from pbem.referee.commands.orders import only_orders
+from pbem.referee.commands.steering import written_in
+from pbem.referee.inbound.case import Case
+from pbem.referee.inbound.outcomes import Outcome
+from pbem.referee.offers import Offer
+from pbem.referee.play.cooling import KINDS, cool_off, cooling
+from pbem.reports.views import NoteKind
+from pbem.statuses import LIVE, Role
+
+_READY = Request("READY")
+_MOST_NAMED = 5
+
+
+class Told(NoteKind):
+    COOLING = auto()
+    UNREAD = auto()
+
+
+def with_unread_text(case: Case, outcome: Outcome) -> Outcome:
+    caller = case.caller.after(outcome.changes)
+    table, player = caller.table, caller.member
+    is_playing = bool(case.is_proven and table and player and player.role == Role.PLAYER)
+    changes: Changes = [*outcome.changes]
+    if unread := case.script.unread:
+        talk = " ".join(unread)
+        may_pass_on = is_playing and len(talk) <= caller.tx.policy.limits.talk_characters
+        changes.append(note(Told.UNREAD, lines=unread[:_MOST_NAMED], talk=talk if may_pass_on else None))
+    if not (is_playing and table and player and table.game.status in LIVE and (kinds := _to_cool(case, outcome))):
+        return replace(outcome, changes=changes)
+    until = cool_off(caller.tx, table, player, kinds)
+    if outcome.verdict:
+        return replace(outcome, changes=changes)
+    changes += [note(Told.COOLING, until=max(until, caller.tx.now).isoformat()), Offer((_READY,))]
+    return Outcome(f"{outcome.summary}, cooling off", changes)
+
+
+def _to_cool(case: Case, outcome: Outcome) -> list[str]:
+    """A refused mail may be an attempt to correct the orders that are cooling off, so their time starts again."""
+    caller, player = case.caller, case.caller.member
+    if player is None:
+        return []
+    if outcome.verdict:
+        return cooling(player) if outcome.verdict.kind == "error" and case.has_key else []
+    if not case.script.unread:
+        return []
+    kinds = KINDS if _READY in case.commands else written_in(caller, player) if only_orders(case.script.said) else ()
+    return [kind for kind in kinds if getattr(player, kind) and not getattr(player, f"{kind}_held")]
