@@ -48,6 +48,12 @@ def _greeting(name: str) -> str:
     return name
 
 
+def _web_url(url: str) -> str:
+    if not re.fullmatch(r"https?://[!-~]+", url) or not urlsplit(url).hostname:
+        raise ValueError("must be an address that starts with https:// or http://")
+    return url
+
+
 def _secure_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")):
@@ -131,6 +137,8 @@ class Config(Settings):
     cooling_off: Annotated[str, AfterValidator(_duration)] = "30m"
     templates: Path | None = None
     keep_mail_days: Annotated[StrictInt, Field(ge=1, le=36500)] = 30
+    keep_backups: Annotated[StrictInt, Field(ge=0, le=36500)] = 7
+    heartbeat_url: Annotated[str, AfterValidator(_web_url)] | None = Field(default=None, repr=False)
     listen: Listen | None = None
     imap: Imap | None = None
     smtp: Smtp | None = None

@@ -1,25 +1,29 @@
-"""Wires the parts together and runs them: one thread each for mail in, the referee, and mail out."""
+"""Wires the parts together and runs them: one thread each for mail in, the referee, mail out and housekeeping."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from datetime import datetime, timedelta
 from typing import Self
 
 from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session
 
 from pbem.clock import system_time
 from pbem.config import Config
+from pbem.housekeeping import Housekeeping
 from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.message.tokens import TOKEN
 from pbem.referee.referee import Referee
 from pbem.referee.schedule.timers import give_back_time
 from pbem.reports.composer import Press
 from pbem.store import marks
+from pbem.store.attempts import Attempts
+from pbem.store.clock_steps import pull_back
 from pbem.store.database import Database, cause
-from pbem.store.upkeep import prune, sole_use
+from pbem.store.locks import sole_use
 from pbem.transport.account import Misconfigured, Now, Unavailable
 from pbem.transport.carriers import Carrier, MaildirCarrier, Relay
 from pbem.transport.listener import Listener
@@ -30,7 +34,6 @@ from pbem.transport.trimming import Keep
 log = logging.getLogger(__name__)
 
 _HEARTBEAT = timedelta(seconds=30)
-_PRUNE_EVERY = timedelta(hours=6)
 _SUSPENDED_AFTER = 120
 """Seconds of real time between two turns of the loop that mean that the machine slept."""
 
@@ -51,7 +54,7 @@ class Server:
         self._wake = threading.Event()
         self._cleanup = ExitStack()
         self._beat_at: datetime | None = None
-        self._pruned_at: datetime | None = None
+        self._fault = ""
         self._was_down = False
 
     def __enter__(self) -> Self:
@@ -81,6 +84,8 @@ class Server:
             self.poller = Poller(
                 database, imap, now, self._wake.set, mail_bytes, *folders, config.imap.poll_seconds, keep=keep
             )
+        self.housekeeping = Housekeeping(config, database, now, is_at_work=lambda: not self._fault)
+        self._attempts = Attempts(database)
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -97,7 +102,7 @@ class Server:
             self._cleanup.callback(self.listener.stop)
         self._try_logins()
         when_ready()
-        jobs = [self._referee_loop, self.sender.run, *([self.poller.run] if self.poller else [])]
+        jobs = [self._referee_loop, self.sender.run, self.housekeeping.run, *([self.poller.run] if self.poller else [])]
         threads = [threading.Thread(target=job, args=(self.stopping,), daemon=True) for job in jobs]
         self._cleanup.callback(_join, threads)
         for thread in threads:
@@ -105,17 +110,20 @@ class Server:
 
     def once(self) -> None:
         """Read the mailbox, do what is due, send, and return. Raises `Unavailable` after doing what it could."""
-        trouble = self._poll_now()
         self.listener = None
+        trouble = self._poll_now()
+        self._keep_house()
         self.sender.send_due(self.stopping)
         self.work(self.poller.read_up_to if self.poller else None)
-        self._keep_house(mode="once")
+        self.housekeeping.tidy()
+        self._beat(mode="once")
         self.sender.send_due(self.stopping)
         self.sender.carrier.close()
         if self.poller:
             self.poller.close()
         if trouble or self.sender.trouble:
             raise trouble or Unavailable(self.sender.trouble)
+        self.housekeeping.report()
 
     def work(self, read_up_to: datetime | None) -> None:
         """Handle every mail that is in, and every timer up to that moment."""
@@ -124,13 +132,19 @@ class Server:
 
     def _work_once(self, read_up_to: datetime | None) -> bool:
         mail_at, timer_at = self.referee.waiting()
+        if self.poller and read_up_to and read_up_to > self.now():  # from before the clock was set back
+            read_up_to = None
         timer_is_due = timer_at is not None and read_up_to is not None and timer_at <= read_up_to
-        if self.poller and timer_at and not timer_is_due and timer_at <= self.now():
+        if self.poller and not self.poller.is_held_back and timer_at and not timer_is_due and timer_at <= self.now():
             self.poller.hurry.set()
-        if not (mail_at or timer_is_due) or not self.referee.step(read_up_to):
+        if not (mail_at or timer_is_due):
             return False
-        self.sender.wake.set()
-        return True
+        is_mail_next = mail_at and not (timer_is_due and timer_at and timer_at < mail_at)
+        with self._attempts.counted(self.now()) if is_mail_next else nullcontext():
+            has_worked = self.referee.step(read_up_to)
+        if has_worked:
+            self.sender.wake.set()
+        return has_worked
 
     def _poll_now(self) -> Unavailable | None:
         if self.poller:
@@ -142,65 +156,80 @@ class Server:
         return None
 
     def _try_logins(self) -> None:
-        with suppress(DBAPIError):  # the poller's own loop reports a full disk, and tries again
-            if isinstance(trouble := self._poll_now(), Misconfigured):
+        """Once a login has worked, a fault is more likely the provider's, and the rest of the server should run."""
+        with self.database.reading() as session:
+            has_read, has_sent = (marks.get_mark(session, name) for name in (marks.LAST_POLL, marks.SMTP_WORKED))
+        with suppress(DBAPIError):  # the threads report a full disk, and try again
+            if isinstance(trouble := self._poll_now(), Misconfigured) and not has_read:
                 raise trouble
-        try:
-            self.sender.carrier.open()
-        except Unavailable as error:
-            self.sender.note_trouble(error)
-            with self.database.reading() as session:
-                has_worked = marks.get_mark(session, marks.SMTP_WORKED) is not None
-            # Once it has worked, the fault is more likely the provider's, and orders should still be taken.
-            if isinstance(error, Misconfigured) and not has_worked:
-                raise
+            if isinstance(trouble := self.sender.try_the_connection(), Misconfigured) and not has_sent:
+                raise trouble
 
     def _referee_loop(self, stop: threading.Event) -> None:
-        last_turn, last_error = time.time(), ""
+        last_turn = time.time()
         while not stop.is_set():
             self._wake.clear()
             self._was_down = self._was_down or time.time() - last_turn > _SUSPENDED_AFTER
             last_turn = time.time()
             try:
+                self._keep_house()
                 self._make_up_for_outage()
                 if self.poller:
                     is_busy = not self.poller.is_reading and self._work_once(self.poller.read_up_to)
                 else:
                     is_busy = self._work_once(self.now())
-                self._keep_house(mode="serve")
-                last_error = ""
+                if self._beat_at is None or abs(self.now() - self._beat_at) >= _HEARTBEAT:
+                    self._beat(mode="serve")
+                self._fault = ""
             except Exception as error:  # such as a full disk; what was not committed is tried again
-                if cause(error) != last_error:
-                    log.error("cannot go on for now: %s", last_error := cause(error))
-                is_busy = False
+                if cause(error) != self._fault:
+                    log.error("cannot go on for now: %s", cause(error))
+                self._fault, is_busy = cause(error), False
             if not is_busy:
                 self._wake.wait(1)
-        with suppress(DBAPIError), self.database.transaction() as session:
+        with suppress(DBAPIError):
             if not self._was_down:
-                marks.set_mark(session, marks.HEARTBEAT, self.now())
+                self._keep_house()
+                with self.database.transaction() as session:
+                    self._note_alive(session, self.now())
+
+    def _keep_house(self) -> None:
+        """Before any mail or timer, put right what a clock that was set back has left."""
+        if self._beat_at is None or self.now() < self._beat_at:
+            with self.database.transaction() as session:
+                pull_back(session, self.now())
+            self._beat_at = None
 
     def _make_up_for_outage(self) -> None:
         if self.listener and (self._was_down or self.listener.turned_away):
-            with self.referee.desk() as desk:
-                down_since = marks.get_time(desk.session, marks.HEARTBEAT)
-                if down_since:
-                    give_back_time(desk, down_since)
-                marks.set_mark(desk.session, marks.HEARTBEAT, desk.now)
+            with self.referee.transaction() as tx:
+                if down_since := _last_listened(tx.session):
+                    give_back_time(tx, down_since)
+                marks.set_mark(tx.session, marks.LISTENED, tx.now)
             self.listener.turned_away = False
         self._was_down = False
 
-    def _keep_house(self, mode: str) -> None:
+    def _beat(self, mode: str) -> None:
         now = self.now()
-        if self._beat_at and now - self._beat_at < _HEARTBEAT:
-            return
         with self.database.transaction() as session:
-            marks.set_mark(session, marks.HEARTBEAT, now)
+            self._note_alive(session, now)
             marks.set_mark(session, marks.MODE, mode)
-            if self._pruned_at is None or now - self._pruned_at > _PRUNE_EVERY:
-                prune(session, now, timedelta(days=self.config.keep_mail_days))
-                self._pruned_at = now
         self._beat_at = now
         self.referee.pass_on_alerts()
+
+    def _note_alive(self, session: Session, now: datetime) -> None:
+        """A run that has a listener in its config and does not listen, as with `--once`, leaves the outage standing."""
+        if not self.config.listener:
+            marks.set_mark(session, marks.LISTENED, "")
+        elif not self.listener:
+            marks.set_mark(session, marks.LISTENED, _last_listened(session) or now)
+        elif not self.listener.turned_away:
+            marks.set_mark(session, marks.LISTENED, now)
+        marks.set_mark(session, marks.HEARTBEAT, now)
+
+
+def _last_listened(session: Session) -> datetime | None:
+    return marks.get_time(session, marks.LISTENED) or marks.get_time(session, marks.HEARTBEAT)
 
 
 def _join(threads: list[threading.Thread]) -> None:

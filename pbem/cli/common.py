@@ -55,13 +55,20 @@ def one_line(error: Exception) -> str | None:
 
 @contextmanager
 def open_desk(config: Path | None, *, create: bool = False) -> Iterator["Desk"]:
-    from pbem.config import load_config
+    from pbem.config import DEFAULT_FILE, load_config
     from pbem.server import open_referee
 
     settings = load_config(config)
     if not create:
-        _require(settings.database)
+        require(settings.database)
+    is_new_server = config is None and not DEFAULT_FILE.exists() and not settings.database.exists()
     referee = open_referee(settings)
+    if is_new_server:
+        print(
+            "There is no config.toml and no data here, so this made a new, separate server in "
+            f"{settings.data.resolve()}, which sends no real mail. For a server that you already have, "
+            "run this in its folder or give --config."
+        )
     with closing(referee.database), referee.desk() as desk:
         yield desk
 
@@ -69,11 +76,15 @@ def open_desk(config: Path | None, *, create: bool = False) -> Iterator["Desk"]:
 def open_database(path: Path) -> "closing[Database]":
     from pbem.store.database import Database
 
-    return closing(Database(_require(path)))
+    return closing(Database(require(path)))
 
 
-def _require(database: Path) -> Path:
+def require(database: Path) -> Path:
+    from pbem.store.database import daily_backups
+
     if not database.exists():
+        if backups := daily_backups(database):
+            raise UsageError(f"the database {database} is missing; run `pbem restore {backups[-1]}`")
         raise UsageError(f"there is no database at {database} yet, and so no game; is --config right?")
     return database
 

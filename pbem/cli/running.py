@@ -86,15 +86,14 @@ def status(as_json: JsonOption = False, config: ConfigOption = None) -> None:
 def backup(
     file: Annotated[Path | None, typer.Argument(help="Default: a dated name.")] = None, config: ConfigOption = None
 ) -> None:
-    """Copy the database to one file, also while the server runs."""
+    """Copy the database to one file and check the copy, also while the server runs."""
     from pbem.clock import system_time
     from pbem.config import load_config
     from pbem.store.upkeep import back_up
 
     name = f"pbem-{system_time():%Y%m%d-%H%M%S}.sqlite"
     target = Path(name) if file is None else file / name if file.is_dir() else file
-    with common.open_database(load_config(config).database) as database:
-        back_up(database.path, target)
+    back_up(common.require(load_config(config).database), target)
     print(f"Wrote {target}. It holds tokens and sealed bids, so keep it to yourself.")
 
 
@@ -106,3 +105,4 @@ def restore(file: Path, config: ConfigOption = None) -> None:
 
     kept = upkeep.restore(file, load_config(config).database, system_time())
     print(f"Restored {file}." + (f" The database that was there is now {kept}." if kept else ""))
+    print("When the server next runs, it tells the players how far each game went back, and deadlines begin afresh.")

@@ -1,11 +1,12 @@
 """Opens the SQLite file, brings its schema up to date, and hands out transactions."""
 
-import os
+import fcntl
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Engine, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
@@ -23,10 +24,9 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            revision = revision_of(path)
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
-                os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+                _create(path)
+            revision = stored_revision(path)
             self.engine = connect(path)
             if revision != REVISIONS[-1]:
                 migrate(self.engine, REVISIONS[-1])
@@ -45,8 +45,62 @@ class Database:
     def reading(self) -> Session:
         return Session(self.engine)
 
+    def give_back_space(self) -> None:
+        """Shrink the file if a tenth of it is unused. Writers wait meanwhile."""
+        with self._writing, self.engine.connect() as connection:
+            run = connection.exec_driver_sql
+            unused, pages = (run(f"PRAGMA {name}").one()[0] for name in ("freelist_count", "page_count"))
+            if unused > max(pages // 10, 16):
+                run("VACUUM")
+                run("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self.engine.dispose()
+
+
+def _create(path: Path) -> None:
+    """It gets its name only when it is whole, so an empty file under that name always means a loss."""
+    if daily_backups(path):
+        raise _lost(path, "is missing")
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (path.parent / "creating.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            with TemporaryDirectory(dir=path.parent) as folder:
+                new = Path(folder) / path.name
+                new.touch(0o600)
+                engine = connect(new)
+                migrate(engine, REVISIONS[-1])
+                engine.dispose()
+                for suffix in ("-wal", "-shm"):  # of a database that was deleted
+                    Path(f"{path}{suffix}").unlink(missing_ok=True)
+                new.replace(path)
+        Path(lock.name).unlink(missing_ok=True)
+
+
+def stored_revision(path: Path) -> str:
+    """Returns the schema's revision. An empty file is not opened, as SQLite would delete the log beside it."""
+    revision = revision_of(path) if path.stat().st_size else None
+    if revision is None:
+        raise _lost(path, "is empty")
+    return revision
+
+
+def _lost(path: Path, how: str) -> StoreError:
+    if backups := daily_backups(path):
+        remedy = f"run `pbem restore {backups[-1]}`, or move {path.parent} away to begin with no games"
+    else:
+        remedy = "put a backup in its place with `pbem restore`, or delete it to begin with no games"
+    return StoreError(f"the database {path} {how}; {remedy}")
+
+
+def daily_backups(path: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted((path.parent / "backups").glob(f"{path.stem}-????-??-??.sqlite"))
+
+
+def read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=30)
 
 
 def connect(path: Path) -> Engine:
@@ -79,7 +133,7 @@ def revision_of(path: Path) -> str | None:
     """None for a file that is missing or empty. Refuses, without writing, one that this release does not know."""
     if not path.exists():
         return None
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=30)) as connection:
+    with closing(read_only(path)) as connection:
         tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         if not tables:
             return None

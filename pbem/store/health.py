@@ -60,6 +60,7 @@ def health(session: Session, now: datetime, *, running: bool, polls: bool) -> He
         (polls and (found.last_poll is None or found.last_poll < late), "the mailbox has not been read lately"),
         (polls and (trouble := marks.get_mark(session, marks.IMAP_TROUBLE)), polls and trouble),
         (trouble := marks.get_mark(session, marks.SMTP_TROUBLE), trouble),
+        (trouble := marks.get_mark(session, marks.BACKUP_TROUBLE), trouble),
         (refused, refused and f"mail to {refused.recipient} is refused, and is kept: {refused.error}"),
         (count(Incoming, unfetched.STATE), "the mailbox keeps a mail back, and deadlines wait; see `pbem mail list`"),
         (oldest_in and oldest_in < late, "received mail is waiting to be handled"),

@@ -11,6 +11,9 @@ from pbem.store.tables import Alert, Mark, Person, Tally, Unreachable
 log = logging.getLogger(__name__)
 
 HEARTBEAT = "heartbeat"
+LISTENED = "listened"
+"""When the SMTP listener was last known to take mail."""
+BACKUP_TROUBLE = "backup_trouble"
 MODE = "mode"
 SMTP_WORKED = "smtp_worked"
 LAST_POLL = "last_poll"

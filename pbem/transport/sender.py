@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, or_
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, col, select, update
+from sqlmodel import col, select, update
 
 from pbem.store import marks, undelivered
 from pbem.store.database import Database, cause
@@ -89,13 +89,25 @@ class Sender:
                 if not self._pause.holds(self.now()) and not (stop and stop.is_set()):
                     is_retry_through |= self._send(mail_id)
             if not batch and self._is_cut_off:
-                self._try_the_connection()
+                self.try_the_connection()
             if not batch or (len(batch) < _BATCH and not (self.per_minute or self.per_day or is_retry_through)):
                 break
         if self._refused:
             with self.database.transaction() as session:
                 self.trouble = undelivered.weigh(session, self._refused, self.now()) or self.trouble
             self._refused = set()
+
+    def try_the_connection(self) -> Unavailable | None:
+        """With nothing to send, nothing else would show that trouble has begun or is over."""
+        try:
+            self.carrier.open()
+        except Unavailable as error:
+            self._note_outage(error, waiting_since=self.now())
+            return error
+        with self.database.transaction() as session:
+            marks.set_mark(session, marks.SMTP_TROUBLE, "")
+        self.trouble, self._is_cut_off = None, False
+        return None
 
     def note_trouble(self, error: Unavailable, *, is_overdue: bool = False) -> None:
         self.trouble, self._marks_are_stale, self._is_cut_off = str(error), True, True
@@ -151,31 +163,18 @@ class Sender:
                 waiting = update(Outgoing).where(_QUEUED, col(Outgoing.bounces) == 0, _ID.not_in(self._refused), alike)
                 session.connection().execute(waiting.values(next_try_at=self._last_sent))
             if self._marks_are_stale:
-                self._clear_marks(session)
+                marks.set_mark(session, marks.SMTP_TROUBLE, "")
+                if isinstance(self.carrier, Relay):
+                    marks.set_mark(session, marks.SMTP_WORKED, self._last_sent)
         self._unrecorded, self.trouble, self._marks_are_stale, self._is_cut_off = None, None, False, False
-
-    def _clear_marks(self, session: Session) -> None:
-        marks.set_mark(session, marks.SMTP_TROUBLE, "")
-        if isinstance(self.carrier, Relay):
-            marks.set_mark(session, marks.SMTP_WORKED, self.now())
-
-    def _try_the_connection(self) -> None:
-        """With nothing to send, nothing else would show that the trouble is over."""
-        try:
-            self.carrier.open()
-        except Unavailable as error:
-            self._note_outage(error, waiting_since=self.now())
-            return
-        with self.database.transaction() as session:
-            self._clear_marks(session)
-        self.trouble, self._is_cut_off = None, False
 
     def _note_outage(self, error: Unavailable, waiting_since: datetime) -> None:
         """The relay was never told of the mail, so no other mail would fare better."""
         now, longest = self.now(), 900 if isinstance(error, NeedsHost) else 120
         self._pause = _Pause(now, timedelta(seconds=min(2 ** min(self._failures, 20), longest)))
         self._failures += 1
-        log.warning("mail is kept for another try: %s", error)
+        if str(error) != self.trouble:
+            log.warning("mail is kept for another try: %s", error)
         self.note_trouble(error, is_overdue=now - waiting_since > timedelta(hours=6))
 
     def _note_refusal(self, mail: Any, error: Deferred | Refused) -> None:

@@ -238,6 +238,31 @@ class SmtpRelay:
         return "250 OK"
 
 
+class Monitor:
+    """A dead-man's-switch service: it counts how often it is fetched."""
+
+    def __enter__(self):
+        self.fetched, monitor = 0, self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                monitor.fetched += 1
+                self.send_response(200 if self.path == "/ping/secret" else 404)
+                self.end_headers()
+
+            def log_message(self, *args):
+                pass
+
+        self.http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.http.server_port}/ping/secret"
+        threading.Thread(target=self.http.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.http.shutdown()
+        self.http.server_close()
+
+
 class TokenServer:
     """An OAuth2 provider that gives a new refresh token with each access token, and honours only the newest."""
 
