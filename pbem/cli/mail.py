@@ -58,21 +58,38 @@ def show(
         bool, typer.Option("--raw", help="Print the mail itself, with its token and sealed orders.")
     ] = False,
     config: ConfigOption = None,
+    fault: Annotated[bool, typer.Option("--fault", help="Print a fault's own words, which may quote orders.")] = False,
 ) -> None:
-    """Show what became of one mail."""
+    """Show what became of one mail and how it was read, without its orders."""
+    from pbem.cli.explaining import explain, without_words
     from pbem.config import load_config
     from pbem.reading.message import headers, mime
+    from pbem.store.tables import Incoming
 
-    with common.open_database(load_config(config).database) as database, database.reading() as session:
+    def say(key: str, value: object) -> None:
+        print(f"{key}:", "".join(filter(str.isprintable, str(value))), flush=True)
+
+    settings = load_config(config)
+    with common.open_database(settings.database) as database, database.reading() as session:
         row = _find(session, mail_id)
-    if raw:
-        sys.stdout.buffer.write(_bytes_of(row))
-        return
-    for key, value in (_about(row) | {"time": common.when(_about(row)["time"])}).items():
-        print(f"{key}: {value}")
-    subject = headers.text(mime.parse_head(row.raw), "Subject") if row.raw else "(the mail itself is no longer kept)"
-    print("subject:", "".join(filter(str.isprintable, subject)))
-    print(getattr(row, "traceback", None) or "", end="")
+        if raw:
+            sys.stdout.buffer.write(_bytes_of(row))
+            return
+        for key, value in (_about(row) | {"time": common.when(_about(row)["time"])}).items():
+            say(key, value)
+        if row.raw is None:
+            say("subject", "(the mail itself is not kept)")
+        elif isinstance(row, Incoming):
+            policy = settings.policy()
+            try:
+                for key, value in explain(session, row, policy):
+                    say(key, value)
+            except Exception as error:  # it may have been set aside for this very fault
+                say("read as", f"nothing, as reading it fails ({type(error).__name__})")
+        else:
+            say("subject", headers.text(mime.parse_head(row.raw), "Subject"))
+    if isinstance(row, Incoming) and row.traceback:
+        print(row.traceback if fault else without_words(row.traceback), end="")
 
 
 @app.command()

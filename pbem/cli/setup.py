@@ -20,11 +20,12 @@ def init(
     config: ConfigOption = None,
 ) -> None:
     """Ask a few questions and write a config."""
-    from pbem.providers import provider_for
+    from pbem.providers import OWN_MAILBOX, provider_for
 
     path = config or Path("config.toml")
     if path.exists() and not force:
         raise UsageError(f"{path} is already there; add --force to replace it")
+    print(OWN_MAILBOX)
     address = common.address(address) if address else _ask_address("The server's mail address", required=True)
     if "+" in address:
         raise UsageError("the address must have no + part, as the tokens go there")
@@ -42,6 +43,9 @@ def init(
         password = typer.prompt(question, default="", show_default=False, hide_input=sys.stdin.isatty())
         login |= {"password": password} if password else {"password_env": "PBEM_PASSWORD"}
     own = _ask_address("Your own address, to create games and hear of trouble (optional)", required=False)
+    if own == address:
+        print("Warning: that is the server's address too, so it is left out. Do not use a personal mailbox for this.")
+        own = ""
     top = {"address": address, "data_dir": "pbem-data", "plus_addressing": provider.plus_addressing}
     top |= {"organisers": [own] if own else [], "notify": own or None, "trusted_authserv_id": provider.authserv_id}
     rates = {"per_minute": 20, "per_day": provider.per_day}

@@ -26,7 +26,15 @@ class NeedsHost(Unavailable):
 
 
 class Misconfigured(NeedsHost):
-    """A refused login, or a certificate that does not check out."""
+    """A setting is wrong."""
+
+
+class RefusedLogin(Misconfigured):
+    """The server or its OAuth2 provider would not let us in."""
+
+
+class Untrusted(Misconfigured):
+    """A certificate that does not check out, or cannot be checked."""
 
 
 class AccessTokens(Protocol):
@@ -55,7 +63,7 @@ class Account:
         try:
             return tls_context(self.ca_file)
         except OSError as error:
-            raise Misconfigured(f"cannot use ca_file {self.ca_file}: {self.words(error)}") from None
+            raise Untrusted(f"cannot use ca_file {self.ca_file}: {self.words(error)}") from None
 
     def words(self, said: object) -> str:
         """What a server said, on one line, and without anything secret that it may have echoed."""
@@ -74,7 +82,7 @@ class Account:
             advice = "this provider takes no passwords, not even app passwords: set up OAuth2 under [oauth]"
         else:
             advice = "run `pbem login` again" if self.oauth else "check the user and the password"
-        return Misconfigured(f"{self} refused the login of {self.user} ({words}); {advice}")
+        return RefusedLogin(f"{self} refused the login of {self.user} ({words}); {advice}")
 
     def failure(self, error: Exception) -> Unavailable:
         if isinstance(error, ssl.SSLCertVerificationError):
@@ -83,7 +91,7 @@ class Account:
                 if self.ca_file
                 else "or name a private authority in ca_file"
             )
-            return Misconfigured(f"the TLS certificate of {self} is not trusted ({error.verify_message}); {advice}")
+            return Untrusted(f"the TLS certificate of {self} is not trusted ({error.verify_message}); {advice}")
         if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
             return Misconfigured(f'{self} does not speak TLS from the start; try security = "starttls"')
         return Unavailable(f"cannot reach {self}: {self.words(error)}")

@@ -15,7 +15,7 @@ from urllib.error import HTTPError
 from urllib.parse import parse_qs, urlencode, urlsplit
 from urllib.request import urlopen
 
-from pbem.transport.account import Misconfigured, Now, Unavailable, tls_context
+from pbem.transport.account import Misconfigured, Now, RefusedLogin, Unavailable, tls_context
 
 REDIRECT = "http://localhost"
 
@@ -41,7 +41,7 @@ class OAuth:
             if self._access is None or not self._asked_at <= self.now() < self._access[1]:
                 refresh_token = self._saved() or self.refresh_token
                 if not refresh_token:
-                    raise Misconfigured("there is no OAuth2 refresh token yet; run `pbem login`")
+                    raise RefusedLogin("there is no OAuth2 refresh token yet; run `pbem login`")
                 self._asked_at = self.now()
                 self._access = self._ask(grant_type="refresh_token", refresh_token=refresh_token)
             return self._access[0]
@@ -86,7 +86,7 @@ class OAuth:
         except HTTPError as error:
             if error.code in (400, 401, 403):
                 reason = _json(error.read()).get("error", error.reason)
-                raise Misconfigured(f"the OAuth2 provider refused the login ({reason}); run `pbem login`") from None
+                raise RefusedLogin(f"the OAuth2 provider refused the login ({reason}); run `pbem login`") from None
             raise Unavailable(f"the OAuth2 provider answered {error.code}") from None
         except (OSError, HTTPException, ValueError, LookupError, TypeError) as error:
             raise Unavailable(f"no OAuth2 token from {self.token_url}: {error}") from None

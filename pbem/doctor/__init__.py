@@ -4,71 +4,101 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from email.message import EmailMessage, Message
 from email.policy import SMTP
 from email.utils import format_datetime
+from functools import partial
 
 from imapclient import IMAPClient
 from sqlmodel import col, select
 
 from pbem.clock import system_time
 from pbem.config import Config
+from pbem.doctor.connecting import connect
+from pbem.doctor.findings import Finding
+from pbem.doctor.mailbox import authserv_id, is_personal, latest_heads
 from pbem.reading.message import headers, mime
 from pbem.store.database import Database
 from pbem.store.tables import Incoming
 from pbem.store.upkeep import is_served
-from pbem.transport.account import Unavailable
+from pbem.transport.account import Account, Unavailable
 from pbem.transport.carriers import Deferred, MaildirCarrier, Refused, Relay
+from pbem.transport.folder import Folder
 from pbem.transport.imap import IMAP_ERRORS, hang_up, junk_folder, log_in
 from pbem.transport.listener import Listener
+
+__all__ = ["Finding", "Search", "examine"]
 
 Search = Callable[[str], tuple[Message, bool] | None]
 """Finds the mail with this subject, and says whether it lay in the junk folder."""
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
-    verdict: str
-    """ok, note or change"""
-    text: str
-
-
 def examine(config: Config, patience: float) -> Iterator[Finding]:
     oauth = config.oauth_client(system_time)
     search = relay = None
+    heads: list[Message] = []
     with ExitStack() as cleanup:
         try:
             if config.imap:
-                account = config.account(config.imap, oauth)
-                client = log_in(account)
+                client = yield from connect(config.account(config.imap, oauth), log_in)
                 cleanup.callback(hang_up, client)
-                search = _in_mailbox(client, config.imap.folder, config.imap.junk_folder)
-                yield Finding("ok", f"logged in to {account}")
+                junk = junk_folder(client) if config.imap.junk_folder is None else config.imap.junk_folder
+                search = _in_mailbox(client, config.imap.folder, junk)
+                yield _about_junk(junk)
+                heads = latest_heads(client, config.imap.folder)
             else:
                 search = _at_listener(config, cleanup)
                 yield Finding("ok", "the SMTP listener has its port")
         except (Unavailable, *IMAP_ERRORS) as error:
             yield Finding("change", str(error))
+        yield from is_personal(config, heads)
         try:
             if config.smtp:
-                untried = Relay(config.account(config.smtp, oauth), config.address)
-                untried.open()
-                relay = untried
+                relay = yield from connect(config.account(config.smtp, oauth), partial(_open_relay, config.address))
                 cleanup.callback(relay.close)
-                yield Finding("ok", f"logged in to {relay.account}")
+                yield from _mail_the_host(config, relay)
             else:
                 MaildirCarrier(config.data / "maildir").open()
                 yield Finding("note", f"without [smtp], mail is only written to {config.data / 'maildir'}")
             if search and relay:
-                yield from _round_trip(config, relay, search, patience)
+                yield from _round_trip(config, relay, search, patience, heads)
         except (Unavailable, *IMAP_ERRORS) as error:
             yield Finding("change", str(error))
+    yield from authserv_id(config, heads)
     if not config.notify:
         yield Finding("note", "set notify to your own address, to hear of trouble by mail")
+    if not config.heartbeat_url:
+        yield Finding("note", "set heartbeat_url, to hear of trouble also when mail is broken")
 
 
-def _round_trip(config: Config, relay: Relay, search: Search, patience: float) -> Iterator[Finding]:
+def _open_relay(address: str, account: Account) -> Relay:
+    relay = Relay(account, address)
+    relay.open()
+    return relay
+
+
+def _about_junk(name: str | None) -> Finding:
+    if name:
+        return Finding("ok", f"the junk folder is {name}, and replies that land there are read")
+    why = "no junk folder was found" if name is None else "the junk folder is not read"
+    return Finding("note", f"{why}; name it in imap.junk_folder, or replies that land there are lost")
+
+
+def _mail_the_host(config: Config, relay: Relay) -> Iterator[Finding]:
+    """A provider may take mail for its own mailbox and refuse mail for anyone else."""
+    if config.notify and config.notify != config.address:
+        try:
+            relay.send(config.notify, _probe(config, config.notify, f"pbem-doctor-{secrets.token_hex(6)}"))
+        except (Deferred, Refused) as error:
+            yield Finding("change", f"the SMTP server would not take a mail to {config.notify}: {error}")
+        else:
+            yield Finding("note", f"a test mail went to {config.notify}; check that it arrives, and not as junk")
+
+
+def _round_trip(
+    config: Config, relay: Relay, search: Search, patience: float, heads: list[Message]
+) -> Iterator[Finding]:
+    """The mail that arrives is added to `heads`."""
     plain, plus = (f"pbem-doctor-{secrets.token_hex(6)}" for _ in range(2))
     for subject, recipient in ((plain, config.address), (plus, config.address.replace("@", "+doctor@"))):
         try:
@@ -77,12 +107,14 @@ def _round_trip(config: Config, relay: Relay, search: Search, patience: float) -
             if subject == plain:
                 yield Finding("change", f"the SMTP server would not take a mail to {recipient}: {error}")
                 return
+    yield Finding("...", f"waiting up to {patience:g} s for two test mails to {config.address}")
     until = time.monotonic() + patience
     found = _await(search, plain, until)
     if found is None:
         yield Finding("change", f"a mail to {config.address} did not arrive in {patience:g} s; is [imap] its mailbox?")
         return
     arrived, in_junk = found
+    heads.insert(0, arrived)
     yield Finding("ok", f"a mail to {config.address} arrived")
     if in_junk:
         yield Finding(
@@ -99,9 +131,6 @@ def _round_trip(config: Config, relay: Relay, search: Search, patience: float) -
         yield Finding("ok", "our Message-ID survives")
     else:
         yield Finding("note", "the provider rewrites our Message-ID; the token still travels in the mail's last line")
-    provider = headers.text(arrived, "Authentication-Results").partition(";")[0].strip()
-    if provider and " " not in provider and provider != config.trusted_authserv_id:
-        yield Finding("note", f'to hold back forged mail, set trusted_authserv_id = "{provider}"')
 
 
 def _await(search: Search, subject: str, until: float) -> tuple[Message, bool] | None:
@@ -124,15 +153,15 @@ def _probe(config: Config, recipient: str, subject: str) -> bytes:
 
 
 def _in_mailbox(client: IMAPClient, inbox: str, junk: str | None) -> Search:
-    folders = [inbox, *filter(None, [junk_folder(client) if junk is None else junk])]
+    folders = [inbox, *filter(None, [junk])]
     for folder in folders:
         client.select_folder(folder, readonly=True)
 
     def search(subject: str) -> tuple[Message, bool] | None:
         for folder in folders:
-            client.select_folder(folder, readonly=True)
-            for fetched in client.fetch(client.search(["SUBJECT", subject]), ["BODY.PEEK[HEADER]"]).values():
-                head = mime.parse_head(fetched[b"BODY[HEADER]"])
+            uids = [] if Folder(client, folder).is_empty else client.search(["SUBJECT", subject])
+            for fetched in client.fetch(uids, ["BODY.PEEK[HEADER]"]).values():
+                head = mime.parse_head(fetched.get(b"BODY[HEADER]") or b"")
                 if headers.text(head, "X-PBEM-Kind") == "doctor":  # and not a bounce that quotes the subject
                     return head, folder != inbox
         return None
