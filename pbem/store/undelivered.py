@@ -131,13 +131,13 @@ def _is_shared(mail: Outgoing, same: Sequence[Outgoing]) -> bool:
 
 def _is_hopeless(session: Session, mail: Outgoing, is_shared: bool, refused: set[str], now: datetime) -> bool:
     verdict, since = Verdict(mail.refusal or Verdict.UNCLEAR), mail.deferred_since or now
+    known = marks.unreachable(session, mail.recipient)
+    if known and wording(known.why) == mail.wording:
+        return True
     if verdict is Verdict.NO_SUCH_ADDRESS:
         return not is_shared or _others_got_mail(session, refused, since - _MINUTE, now, host_counts=False)
     if is_shared:
         return False
-    known = marks.unreachable(session, mail.recipient)
-    if known and wording(known.why) == mail.wording:
-        return True
     patience = MAILBOX_PATIENCE if verdict is Verdict.THEIR_MAILBOX else PATIENCE
     if now - since < patience or mail.attempts < _FEWEST_TRIES:
         return False
@@ -174,11 +174,13 @@ def _give_up(session: Session, mail: Outgoing, same: Sequence[Outgoing], now: da
 def _take_back(session: Session, same: Sequence[Outgoing], now: datetime) -> None:
     """The first recipient to get this answer was believed not to exist, unless mail has gone through since."""
     refused = {mail.recipient for mail in same}
-    for mail in same:
-        since = (mail.deferred_since or now) - _MINUTE
-        if mail.state == "failed" and not _others_got_mail(session, refused, since, now, host_counts=False):
-            mail.state, mail.done_at = "queued", None
-            marks.mark_reachable(session, mail.recipient)
+    for address in refused:
+        known = marks.unreachable(session, address)
+        if known and not _others_got_mail(session, refused, known.since - _MINUTE, now, host_counts=False):
+            marks.mark_reachable(session, address)
+            for mail in same:
+                if (mail.recipient, mail.state) == (address, "failed"):
+                    mail.state, mail.done_at = "queued", None
 
 
 def _tell_host(session: Session, mail: Outgoing, is_ours: bool, now: datetime) -> None:

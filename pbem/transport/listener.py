@@ -77,8 +77,8 @@ class Listener:
         trace = f"Return-Path: <{sender}>\r\nX-Original-To: {recipient}\r\n".encode("ascii", "replace")
         raw = trace + (envelope.original_content or b"")
         try:
-            with self.database.transaction() as store:
-                store.connection().execute(_STORE, {"arrived_at": self.now(), "raw": raw})
+            with self.database.writing() as connection:
+                connection.execute(_STORE, {"arrived_at": self.now(), "raw": raw})
         except DBAPIError as error:
             log.error("cannot store a mail, so its sender will try again: %s", cause(error))
             self.turned_away = True

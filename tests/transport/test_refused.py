@@ -92,6 +92,14 @@ def test_the_first_address_to_be_called_unknown_is_cleared_when_the_next_one_is_
     assert unreachable(world) == [] and world.rows(Outgoing, Outgoing.state == "failed") == []
 
 
+def test_addresses_known_not_to_exist_stay_so_when_only_they_are_written_to(world, relay):
+    relay.replies |= dict.fromkeys((ANN, BOB), "550 5.1.1 User unknown")
+    world.start("Ann Bob Cy")
+    later(world, hours=1)
+    world.start("Ann Bob", game="monday")
+    assert (unreachable(world), problems(world)) == ([ANN, BOB], "")
+
+
 def test_several_players_refused_alike_are_not_given_up_though_others_get_mail(world, relay):
     relay.replies |= dict.fromkeys((ANN, BOB), "550 5.7.1 <{to}>: not wanted")
     world.start("Ann Bob Cy")
