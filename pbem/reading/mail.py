@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from pbem.engine.rules import DEFAULT_RULES, Rules
-from pbem.reading.commands import NotAllowed, Script
-from pbem.reading.language.lexer import lex
-from pbem.reading.language.lines import LineReader
+from pbem.reading.commands import NotAllowed, Request, Said, Script
+from pbem.reading.language.grammar import Setting
 from pbem.reading.language.notices import by_wording
 from pbem.reading.language.script import read_script
 from pbem.reading.language.signatures import unsigned
-from pbem.reading.language.vocabulary import company_words
+from pbem.reading.language.tokens import COMPANY, tidy, tokenize
+from pbem.reading.language.vocabulary import COMMAND_WORDS, ORDER_WORDS, company_words
+from pbem.reading.language.word_classes import likely_languages
 from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits
 from pbem.reading.message.opening import Body, Mail, html_body, open_mail
 from pbem.reading.text import plain
@@ -47,11 +49,12 @@ def read_commands(
         return Reading(Script(), mail.automatic)
     if mail.refusal:
         return Reading(Script([mail.refusal]))
-    reader = LineReader(company_words(rules.companies), is_game)
+    known = frozenset(word for name in (*names, mail.sender_name) for word in plain(name).split())
+    setting = Setting(company_words(rules.companies), is_game, known, _Speech(mail, language).speaks)
 
     def read(body: Body) -> Script:
         try:
-            return read_script(body.lines, reader, rules, wrapped=body.wrapped, most=limits.orders_per_mail)
+            return read_script(body.lines, setting, rules, wrapped=body.wrapped, most=limits.orders_per_mail)
         except OverLimit as over:
             return Script([NotAllowed("", over.key, over.limit)])
 
@@ -66,7 +69,11 @@ def read_commands(
             script = read(rich)
     if not script.entries and not mail.is_reply and not any(line.text for line in unsigned(mail.body.lines, _never)):
         script = read(Body((_GAME_TAG.sub("", mail.subject),)))
-    if not script.said and (reason := by_wording(mail.body.text)) and not _is_about_play(script, reader):
+    if (
+        not any(map(_is_typed, script.said))
+        and (reason := by_wording(mail.body.text))
+        and not _is_about_play(script, setting)
+    ):
         return Reading(Script(), reason)
     return Reading(script)
 
@@ -75,10 +82,35 @@ def _never(line: str) -> bool:
     return False
 
 
-def _is_about_play(script: Script, reader: LineReader) -> bool:
+@dataclass
+class _Speech:
+    """Which language a mail is in. Its own words count for more than the sender's setting."""
+
+    mail: Mail
+    setting: str | None
+
+    @cached_property
+    def _likely(self) -> list[str]:
+        likely = likely_languages(
+            [word for word in plain(self.mail.body.text[:2000]).split() if word not in COMMAND_WORDS]
+        )
+        return [self.setting] if self.setting in likely else likely
+
+    def speaks(self, language: str) -> bool | None:
+        return language in self._likely and (len(self._likely) == 1 or None)
+
+
+def _is_typed(said: Said) -> bool:
+    """Unlike "I am away until Monday", which a notice says as well."""
+    is_absence = isinstance(said.command, Request) and said.command.verb == "AWAY"
+    return not is_absence or COMMAND_WORDS.get(plain(said.line).partition(" ")[0]) == "AWAY"
+
+
+def _is_about_play(script: Script, setting: Setting) -> bool:
     """A person who mistypes an order while out of the office must hear of it."""
-    words = (word for problem in script.problems for word in lex(problem.line[:2000], reader.companies))
-    return any(each.fix for each in script.problems) or any(w.kind == "company" or w.value == "BID" for w in words)
+    tokens = (token for each in script.problems for token in tokenize(tidy(each.line[:2000]), setting.companies)[0])
+    has_order = any(not isinstance(command, Request) for each in script.problems for command in each.fix or ())
+    return has_order or any(token.kind == COMPANY or ORDER_WORDS.get(token.text) == "BID" for token in tokens)
 
 
 def _letters(body: Body) -> str:

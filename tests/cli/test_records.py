@@ -55,6 +55,8 @@ def test_read_shows_orders_or_errors_and_exits_0(pbem):
         "kind": "orders",
         "orders": ["BID 200"],
         "errors": [],
+        "unread": [],
+        "fix": None,
     }
     assert "Did you mean" in pbem("read", cases / "error-company.eml")
 

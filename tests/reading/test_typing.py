@@ -1,12 +1,8 @@
 """Every way of typing. The expected readings are model-labelled."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from pbem.reading.commands import Ambiguous, NotAllowed, Unreadable
-from pbem.reading.language.lines import LineReader
-from pbem.reading.language.vocabulary import company_words
 from pbem.reading.mail import open_mail, read_commands
 from tests.support.clients import mail_of
 
@@ -50,11 +46,8 @@ achat de deux actions d'acier et vente de tout le pétrole => BUY 2 STEEL; SELL 
 Vendre toutes mes actions alimentation, s'il vous plaît => SELL ALL FOOD
 Passe. => PASS
 état => STATUS
-bid 300 [image: smile]\nIf I win this game I shall be very happy => BID 300
-buy 2 steel\n\nIf steel goes up I shall be rich => BUY 2 STEEL
 bid 300\n\n--\n555 1234 => BID 300
 invite a@example.com\n\nann@example.org => INVITE a@example.com
-buy 2 steel\n\nAt 10 I go to bed, so be quick => BUY 2 STEEL
 nom Le Gall => NAME Le Gall
 join the friday game => JOIN friday
 Status? => STATUS
@@ -66,7 +59,6 @@ buy 2 steel\n--\nsell 1 oil => BUY 2 STEEL; SELL 1 OIL
 buy 2 steel\n\nThanks,\nAnn\n\nsell 1 oil => BUY 2 STEEL; SELL 1 OIL
 Sent from my iPhone\nbid 100 => BID 100
 bid 100\nAnn Smith\nCell 555 1234\nNew York\nName: Ann => BID 100
-I'm out of the office, but here goes:\nbid 100 => BID 100
 sell all oil min 1200; buy 2 steel max 1400; raise steel; lower\ntech => SELL ALL OIL MIN 1200; BUY 2 STEEL MAX 1400; RAISE STEEL; LOWER TECH
 new game Friday\ninvite a@example.com, Bob <B@example.com>\nc@example.com => NEW Friday; INVITE a@example.com b@example.com c@example.com
 Nouvelle partie vendredi\nrythme ensemble\ndélai 2 jours\nplaces cinq => NEW vendredi; PACE TOGETHER; DEADLINE 48h; SEATS 5
@@ -93,6 +85,34 @@ bid 100; say hello; all of you => BID 100; SAY hello; all of you
 Tell everyone: hello => SAY hello
 dire à Bob bonjour => TELL Bob bonjour
 SAY It has been a long year, and if I were in your shoes I would never\nsell all oil before the end => SAY It has been a long year, and if I were in your shoes I would never sell all oil before the end
+I'd like to buy 2 steel => BUY 2 STEEL
+I pass => PASS
+pass this turn => PASS
+j'achète 2 acier => BUY 2 STEEL
+buying 2 oil => BUY 2 OIL
+get 2 steel\nraise steel => BUY 2 STEEL; RAISE STEEL
+I'll take two shares of oil, please => BUY 2 OIL
+I want 2 steel => BUY 2 STEEL
+I want to get 2 steel and unload all my oil => BUY 2 STEEL; SELL ALL OIL
+je prends 2 acier => BUY 2 STEEL
+revendre tout le pétrole => SELL ALL OIL
+buy 2 steel and 1 oil => BUY 2 STEEL; BUY 1 OIL
+buy 2 steel raise steel => BUY 2 STEEL; RAISE STEEL
+raise steel x2 => RAISE STEEL; RAISE STEEL
+buy 2 steel at 1400 => BUY 2 STEEL MAX 1400
+“BUY 2 STEEL” => BUY 2 STEEL
+bid 300; 200 => BID 300 200
+buy 2 steel; max 1400 => BUY 2 STEEL MAX 1400
+mise 300 € => BID 300
+Hello Bob, bid 300 => BID 300
+buy up to 2 steel => BUY 2 STEEL
+buy 2 steel up to 1400 => BUY 2 STEEL MAX 1400
+raise tech twice => RAISE TECH; RAISE TECH
+cancel my orders => CANCEL
+I resign => RESIGN
+pause the game => PAUSE
+bid 100\n\nCheers\nAnn\nPS: buy 1 oil => BID 100; BUY 1 OIL
+bid 1k => BID 1000
 """)
 
 TALK = """
@@ -110,7 +130,6 @@ Sell high, they said
 Buy a house instead
 See you by 5
 Quiet day today
-Yes, but not now
 Bass
 https://example.com/buy
 Bonne vente à tous
@@ -118,12 +137,10 @@ Name your price
 Name the day
 Deadline 5 March is fine
 Timezone is a pain
-Stop buying my steel
 Oil is at 300
 Cancel culture is a bore
 Did you get 2 steel?
 Bob will take 2 oil
-I need steel
 Take two!
 """.strip().splitlines()
 
@@ -134,47 +151,27 @@ byu 2 steel\nraise steel => BUY 2 STEEL; RAISE STEEL
 bdi 300 => BID 300
 sel al oil => SELL ALL OIL
 raisesteel => RAISE STEEL
-I'd like to buy 2 steel => BUY 2 STEEL
-I pass => PASS
-pass this turn => PASS
 psas => PASS
-j'achète 2 acier => BUY 2 STEEL
-buying 2 oil => BUY 2 OIL
-get 2 steel\nraise steel => BUY 2 STEEL; RAISE STEEL
-I'll take two shares of oil, please => BUY 2 OIL
-I want 2 steel => BUY 2 STEEL
-I want to get 2 steel and unload all my oil => BUY 2 STEEL; SELL ALL OIL
-je prends 2 acier => BUY 2 STEEL
-revendre tout le pétrole => SELL ALL OIL
-buy 2 steel and 1 oil => BUY 2 STEEL; BUY 1 OIL
-buy 2 steel raise steel => BUY 2 STEEL; RAISE STEEL
-raise steel x2 => RAISE STEEL; RAISE STEEL
-buy 2 steel at 1400 => BUY 2 STEEL MAX 1400
 buy 2 steel? => BUY 2 STEEL
-“BUY 2 STEEL” => BUY 2 STEEL
 buy 2 steel\nmax 1400 => BUY 2 STEEL MAX 1400
 bid 300\n200 => BID 300 200
 buy 2 steel\n\nmax 1400 => BUY 2 STEEL MAX 1400
 bid 300\n\n200\n\n100 => BID 300 200 100
 bid 20 => BID 50
-bid 300; 200 => BID 300 200
-buy 2 steel; max 1400 => BUY 2 STEEL MAX 1400
-mise 300 € => BID 300
-Hello Bob, bid 300 => BID 300
-buy up to 2 steel => BUY 2 STEEL
-buy 2 steel up to 1400 => BUY 2 STEEL MAX 1400
-raise tech twice => RAISE TECH; RAISE TECH
 but 2 steel => BUY 2 STEEL
-cancel my orders => CANCEL
-I resign => RESIGN
-pause the game => PAUSE
 timezone Pariss => TIMEZONE Europe/Paris
 timezome Paris => TIMEZONE Europe/Paris
 say hello; buy 2 steel => SAY hello; BUY 2 STEEL
 say hello\nbuy 2 steal => SAY hello; BUY 2 STEEL
-bid 100\n\nCheers\nAnn\nPS: buy 1 oil => BID 100; BUY 1 OIL
 SAY It has been a long year, and if I were in your shoes I would never\nsell all oil => SAY It has been a long year, and if I were in your shoes I would never; SELL ALL OIL
-It has been a long year, and I really do not think that I should\nbuy 2 steel => BUY 2 STEEL
+bid 300 [image: smile]\nIf I win this game I shall be very happy => BID 300
+buy 2 steel\n\nAt 10 I go to bed, so be quick => BUY 2 STEEL
+I'm out of the office, but here goes:\nbid 100 => BID 100
+2 steel => BUY 2 STEEL
+steel x2 => BUY 2 STEEL
+b 2 steel => BUY 2 STEEL
+buy some oil => BUY 1 OIL
+I need steel => BUY 1 STEEL
 """)
 
 WRONG = r"""
@@ -192,17 +189,14 @@ buy 2 or 3 steel
 buy all steel
 buy steel 1400
 sell all
-2 steel
 buy 2 steel min 1000
 sell 1 oil max 1000
 bid 100.50
 bid -100
-bid 1k
 bid 100+50
 BUY gold
 ~buy 2 steel~
 ne pas acheter d'acier
-buy some oil
 buy 2 steel\nif Bob sells
 buy 2 steel\nunless it falls
 SAY
@@ -214,8 +208,6 @@ buy 1 oil\ntry\nbuy 2 oil
 sell everything
 sell half my oil
 vendre la moitié du pétrole
-steel x2
-b 2 steel
 CANCEL bid
 buy 2 oil; 3
 buy 2 steel\nIf Bob passes
@@ -226,6 +218,10 @@ buy 2 steel\n\nif Bob sells
 buy 2 steel\n\nscratch that\n\nbuy 3 steel
 buy 2 steel\n\nmin 1000
 acheter 2 acier\nnon, plutôt 3
+buy 2 steel\n\nIf steel goes up I shall be rich
+Stop buying my steel
+Yes, but not now
+It has been a long year, and I really do not think that I should\nbuy 2 steel
 buy 2 steel\nIf it is still under 1400 by then
 """.strip().splitlines()
 
@@ -270,18 +266,3 @@ def test_a_lookalike_is_an_error_and_is_not_guessed(text):
 )
 def test_there_are_three_kinds_of_problem(text, kind):
     assert [type(problem) for problem in read(text).problems] == [kind]
-
-
-LINES = sorted({line for text, _ in (*READ, *FIXED) for line in text.splitlines()})
-
-
-@settings(max_examples=1500)
-@given(
-    st.sampled_from(LINES),
-    st.lists(st.tuples(st.integers(0, 20), st.integers(0, 2), st.text("aesz 2", max_size=1)), max_size=4),
-)
-def test_the_quick_look_loses_no_line_that_a_close_reading_would_keep(line, slips):
-    for at, length, letter in slips:
-        line = line[:at] + letter + line[at + length :]
-    reader = LineReader(company_words(("STEEL", "OIL")), lambda name: True)
-    assert reader.read(line) == reader.read_closely(line)

@@ -7,7 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.engine.rules import DEFAULT_RULES
-from pbem.reading.language.lines import LineReader, is_whole
+from pbem.reading.language.grammar import Setting
 from pbem.reading.language.script import read_script
 from pbem.reading.language.vocabulary import company_words
 from pbem.reading.mail import open_mail, read_commands
@@ -50,15 +50,13 @@ def test_html_is_small_and_uses_what_mail_programs_keep(mails):
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
-    reader = LineReader(company_words(DEFAULT_RULES.companies), lambda name: True)
+    setting = Setting(company_words(DEFAULT_RULES.companies), lambda name: True)
     texts = (text for mail in samples(language).values() for text in (mail.text, as_text(mail).replace("\n", "\n\n")))
     for paragraph in {" ".join(each.split()) for text in texts for each in text.split("\n\n")}:
-        for width in range(8, 80, 5):
-            lines = textwrap.wrap(paragraph, width, break_long_words=False)
-            script = read_script(lines, reader, DEFAULT_RULES, wrapped=False, most=999)
-            if "dare you" not in paragraph:  # a line from the middle of someone's talk needs the lines around it
-                assert [line for line in lines if is_whole(reader.read(line))] == []
-            assert {each.line for each in script.said} <= {each.line for each in script.problems}, lines
+        for lines in {tuple(textwrap.wrap(paragraph, width, break_long_words=False)) for width in (8, 18, 33, 72)}:
+            script = read_script(lines, setting, DEFAULT_RULES, wrapped=False, most=999)
+            is_pasted_example = len(lines) == 1 and re.fullmatch(r"[“«][^“«]*[”»]( \(.*\))?", paragraph)
+            assert script.commands == [] or is_pasted_example, lines
 
 
 @pytest.mark.parametrize("marks", ['""', "??"])

@@ -1,205 +1,185 @@
-"""Commands that take an argument. Their verbs are everyday words, so what follows decides between command and talk."""
+"""Reads what follows the verb of a command. There is one reader for each kind of `Argument`, under its name."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any, Literal, get_args, get_origin
 
-from babel import Locale
-
-from pbem.reading.commands import Ambiguous, Problem, Request, Unreadable
-from pbem.reading.language.lexer import without_bullet
-from pbem.reading.language.times import parse_absence, parse_duration, parse_quiet, write_duration, write_quiet
-from pbem.reading.language.vocabulary import (
-    COMMAND_WORDS,
-    LANGUAGES,
-    NUMBER_WORDS,
-    meanings,
-    one_slip_apart,
-    phrases,
-    written,
-)
-from pbem.reading.language.zones import find_zones, nearest_zone
+from pbem.engine.checking import Settings
+from pbem.engine.rules import Rules
+from pbem.reading.language import times
+from pbem.reading.language.vocabulary import LANGUAGES, NUMBER_WORDS, meanings, phrases, written
+from pbem.reading.language.zones import find_zones
 from pbem.reading.message.addresses import ADDRESS, addresses_in
-from pbem.reading.text import INVISIBLE, any_of, fold, plain
+from pbem.reading.text import any_of, fold, plain
+from pbem.verbs import VERBS, Argument, Verb
 
 GAME_NAME = re.compile(r"[^\W_][\w-]{0,31}")
-TAKES_A_GAME = frozenset({"START", "LEAVE", "STATUS", "HISTORY", "PAUSE", "RESUME", "ABANDON", "RESIGN"})
-TALK = ("SAY", "TELL")
+TAKES_A_GAME = frozenset(name for name, verb in VERBS.items() if verb.argument is Argument.OPTIONAL_GAME)
+TALK = tuple(name for name, verb in VERBS.items() if verb.argument in (Argument.TEXT, Argument.PLAYER_AND_TEXT))
+ANY_WORDS = frozenset({"GAME", "OPTIONAL_GAME", "NAME", "PLAYER", "GUESTS", "TEXT", "PLAYER_AND_TEXT"})
+"""The arguments that almost any words would fit."""
+MAY_BE_EMPTY = frozenset({"NONE", "OPTIONAL_GAME", "OPTIONAL_CHOICE"})
 
-_CHOICES = meanings("choices")
-_PRONOUNS = phrases("pronoun")
-_COPULAS = phrases("copula")
-_GAME_WORDS = phrases("game") | phrases("filler")
-_EVERYONE = re.compile(rf"{any_of(written('everyone'))}\b[\s:,]*", re.IGNORECASE)
-_COURTESY = any_of(written("polite"))
-_BEFORE = re.compile(rf"{_COURTESY}[\s,]+", re.IGNORECASE)
-_AFTER = re.compile(rf"[ ,.]{_COURTESY}$", re.IGNORECASE)
-_HEAD = re.compile(r"([^\W\d_]+)(?:\s+([^\W\d_]+)(?=[\s:*]|$))?")
+_WRAPPING = "'[]<> " + "".join(written("quotation_marks"))
 _LINK = re.compile(r"[<(]mailto:[^\s>)]{0,300}[>)]")
+_BETWEEN_GUESTS = re.compile(rf"[,;&]|(?<!\S)(?:\+|{any_of(written('and'))})(?!\S)", re.IGNORECASE)
+_LONGEST_NAME = 4
 
 Readings = list[tuple[str, ...]]
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    """A line that starts with the verb of a command."""
-
-    verb: str
-    rest: str
-    shouted: bool
-    """The verb is in capitals, so it is surely meant as a command."""
-    labelled: bool
-    """A colon follows the verb, as in a signature's "Name: Ann"."""
+def read_argument(verb: Verb, text: str) -> Readings:
+    """The arguments for the verb's handler: none if the text does not fit, several if it has several meanings."""
+    reader = _READERS.get(verb.argument.name)
+    return reader(text, verb) if reader and text else []
 
 
-def split_verb(line: str) -> Phrase | None:
-    text = without_bullet(" ".join(INVISIBLE.sub("", line).split()))
-    if courtesy := _BEFORE.match(text):
-        text = text[courtesy.end() :]
-    head = _HEAD.match(text)
-    if not head:
-        return None
-    end = head.end() if head[2] and fold(head[0]) in COMMAND_WORDS else head.end(1)
-    verb, rest = COMMAND_WORDS.get(fold(text[:end])), text[end:].lstrip("*_")
-    if verb is None or (rest and rest[0] not in " :=" and not rest[0].isdigit()):
-        return None
-    return Phrase(verb, rest.lstrip(" :="), head[1].isupper(), rest.lstrip().startswith(":"))
-
-
-def read_talk(phrase: Phrase) -> Request | None:
-    if phrase.verb == "TELL" and (everyone := _EVERYONE.match(phrase.rest)):
-        return Request("SAY", (phrase.rest[everyone.end() :],))
-    if phrase.verb == "TELL" and not phrase.shouted and plain(phrase.rest).partition(" ")[0] in _PRONOUNS:
-        return None
-    return Request(phrase.verb, (phrase.rest,))
-
-
-def read_request(line: str, phrase: Phrase, is_game: Callable[[str], bool]) -> Request | Problem | None:
-    """None if the line is talk, or a command without an argument."""
-    verb = phrase.verb
-    text = _AFTER.sub("", phrase.rest[:2000].rstrip(" .!*_")).strip(" .,!*_")
-    if verb in TAKES_A_GAME:
-        named = _game(text)
-        return Request(verb, named[0]) if named and (phrase.shouted or is_game(named[0][0])) else None
-    if verb not in _ARGUMENTS or (phrase.labelled and not phrase.shouted and verb in ("NAME", "ADDRESS", "NEW")):
-        return None
-    if not phrase.shouted and verb in ("NAME", "NEW", "JOIN", "WATCH") and _is_chat(verb, text):
-        return None
-    readings = _ARGUMENTS[verb](text)
-    if len(readings) == 1:
-        return Request(verb, readings[0])
-    if readings:
-        return Ambiguous(line, "choose", choices=tuple(Request(verb, args) for args in readings[:12]))
-    if not (phrase.shouted or _is_attempt(verb, text)):
-        return None
-    zone = nearest_zone(text) if verb == "TIMEZONE" else None
-    return Unreadable(line, "bad_argument", verb, (Request(verb, (zone,)),) if zone else None)
-
-
-def misspelt_request(line: str) -> Problem | None:
-    """`TIMEZOME Paris`: a slip in a long verb, before an argument that suits it."""
-    typed, _, rest = without_bullet(line[:200]).partition(" ")
-    folded = fold(typed)
-    if len(folded) < 4 or not rest:
-        return None
-    for word, verb in COMMAND_WORDS.items():
-        is_safe = typed.isupper() or verb not in ("NAME", "NEW", "JOIN", "WATCH", "ADDRESS")
-        if verb in _ARGUMENTS and is_safe and one_slip_apart(folded, word):
-            readings = _ARGUMENTS[verb](rest.strip(" ."))
-            if len(readings) == 1:
-                return Unreadable(line, "unknown_word", typed, (Request(verb, readings[0]),))
-    return None
-
-
-def _is_chat(verb: str, text: str) -> bool:
-    words = [word for word in plain(text).split() if word not in phrases("game")]
-    if not words or len(words) > 4 or "?" in text:
-        return True
-    # As in "nom Le Gall", and "join the friday game".
-    opens_a_name = len(words) == 2 and (text[0].isupper() if verb == "NAME" else words[0] in _GAME_WORDS)
-    return words[-1] in _PRONOUNS or (words[0] in _PRONOUNS and not opens_a_name)
-
-
-def _is_attempt(verb: str, text: str) -> bool:
-    words = plain(text).split()
-    if verb in ("INVITE", "REPLACE", "ADDRESS"):
-        return "@" in text
-    if _COPULAS.intersection(words) and not (verb == "TIMEZONE" and find_zones(words[-1])):  # "Bots are 2 good"
-        return False
-    if verb in ("TIMEZONE", "LANGUAGE", "CALENDAR", "REPORTS", "PACE"):
-        return len(words) <= (3 if verb == "TIMEZONE" else 1)
-    if verb == "AWAY" and words and words[0] in ("until", "till", "jusqu"):
-        return True
-    return verb not in ("NAME", "NEW", "JOIN", "WATCH") and len(words) <= 5 and any(c.isdigit() for c in text)
-
-
-def _game(text: str) -> Readings:
+def _game(text: str, verb: Verb) -> Readings:
     words = text.split()
-    while len(words) > 1 and plain(words[0]) in _GAME_WORDS:
+    while len(words) > 1 and plain(words[0]) in phrases("game") | phrases("filler"):
         del words[0]
     if len(words) == 2 and plain(words[1]) in phrases("game"):
         del words[1]
-    name = " ".join(words).strip("\"'“”«»[] ")
+    name = " ".join(words).strip(_WRAPPING)
     return [(name,)] if GAME_NAME.fullmatch(name) else []
 
 
-def _choice(*allowed: str) -> Callable[[str], Readings]:
-    return lambda text: [(choice,) for choice in allowed if _CHOICES.get(plain(text)) == choice]
+def _choice(text: str, verb: Verb) -> Readings:
+    return [(choice,) for choice in verb.choices if plain(text) == plain(choice) or _means(text, choice)]
 
 
-def _number(text: str) -> Readings:
+def _means(text: str, choice: str) -> bool:
+    return any(meanings("choices", language).get(plain(text)) == choice for language in LANGUAGES)
+
+
+def _off(text: str) -> Readings:
+    return [("OFF",)] if _means(text, "OFF") else []
+
+
+def _number(text: str, verb: Verb) -> Readings:
     number = NUMBER_WORDS.get(fold(text), text)
     return [(str(int(number)),)] if re.fullmatch("[0-9]{1,3}", number) else []
 
 
-def _duration(text: str) -> Readings:
-    duration = parse_duration(text)
-    return [(write_duration(duration),)] if duration else []
+def _number_and_choice(text: str, verb: Verb) -> Readings:
+    first, _, rest = text.replace(",", " ").partition(" ")
+    if not rest:
+        return _number(first, verb)
+    return [(*n, *c) for a, b in ((first, rest), (rest, first)) for n in _number(a, verb) for c in _choice(b, verb)]
 
 
-def _quiet(text: str) -> Readings:
-    hours = parse_quiet(text)
-    return [(write_quiet(hours),)] if hours else _choice("OFF")(text)
+def _duration(text: str, verb: Verb) -> Readings:
+    duration = times.parse_duration(text)
+    return [(times.write_duration(duration),)] if duration else []
 
 
-def _addresses(text: str) -> Readings:
+def _duration_or_time(text: str, verb: Verb) -> Readings:
+    minutes = times.parse_time(text)
+    return _duration(text, verb) if minutes is None else [(f"{minutes // 60:02}:{minutes % 60:02}",)]
+
+
+def _hours(text: str, verb: Verb) -> Readings:
+    hours = times.parse_quiet(text)
+    return [(times.write_quiet(hours),)] if hours else _off(text)
+
+
+def _addresses(text: str, verb: Verb) -> Readings:
     found = addresses_in(text)
-    return [tuple(found)] if found and "@" not in ADDRESS.sub("", text) else []
+    return [tuple(found)] if found and "@" not in ADDRESS.sub("", text) and _are_names(text) else []
 
 
-def _replacement(text: str) -> Readings:
+def _address(text: str, verb: Verb) -> Readings:
+    return [found for found in _addresses(text, verb) if len(found) == 1]
+
+
+def _are_names(text: str) -> bool:
+    """Whether what stands around the addresses may be their owners' names, and is not "but not" or "if"."""
+    around = plain(ADDRESS.sub(" ", _LINK.sub("", text))).split()
+    return (phrases("negation") | phrases("condition") | phrases("takes_back")).isdisjoint(around)
+
+
+def _guests(text: str, verb: Verb) -> Readings:
+    guests: list[str] = []
+    text = re.sub(r'"[^"@]{1,80}" ?(?=<)', "", _LINK.sub("", text))  # as in "Doe, Bob" <bob@example.org>
+    for part in filter(None, map(str.strip, _BETWEEN_GUESTS.split(re.sub(r"(?<=\S)&(?=\S+@)", "\0", text)))):
+        found = _addresses(part.replace("\0", "&"), verb) if "@" in part else _player(part, verb)
+        if not found:
+            return []
+        guests += found[0]
+    return [tuple(dict.fromkeys(guests))] if guests else []
+
+
+def _player(text: str, verb: Verb) -> Readings:
+    name = text.strip(_WRAPPING)
+    is_name = 0 < len(name.split()) <= _LONGEST_NAME and not set(name) & set("@,;:?") and _are_names(name)
+    return [(name,)] if is_name else []
+
+
+def _player_and_address(text: str, verb: Verb) -> Readings:
     text = _LINK.sub("", text)
-    found = addresses_in(text)
-    name = re.sub(r"\s(?:with|by|par)$", "", ADDRESS.sub("", text).strip(' <>,:"“”'), flags=re.IGNORECASE)
-    return [(name, found[0])] if name and len(found) == 1 else []
+    found, words = addresses_in(text), ADDRESS.sub("", text).strip(_WRAPPING + ",:").split()
+    if len(words) > 1 and plain(words[-1]) in phrases("with"):
+        del words[-1]
+    return [(" ".join(words), found[0])] if words and len(found) == 1 else []
 
 
 @cache
 def _language_names() -> dict[str, str]:
-    return {code: code for code in LANGUAGES} | {
-        plain(Locale.parse(spoken).languages[code]): code for spoken in LANGUAGES for code in LANGUAGES
-    }
+    from babel import Locale, localedata
+
+    locales = [Locale.parse(code) for code in LANGUAGES if localedata.exists(code)]
+    names = {plain(locale.languages.get(code, code)): code for locale in locales for code in LANGUAGES}
+    return names | {code: code for code in LANGUAGES}
 
 
-_ARGUMENTS: dict[str, Callable[[str], Readings]] = {
-    "NEW": _game,
-    "JOIN": _game,
-    "WATCH": _game,
-    "INVITE": _addresses,
-    "ADDRESS": lambda text: [found for found in _addresses(text) if len(found) == 1],
-    "REPLACE": _replacement,
-    "PACE": _choice("TURN", "TOGETHER"),
-    "CALENDAR": _choice("ON", "OFF"),
-    "REPORTS": _choice("ALL", "MINE"),
-    "SEATS": _number,
-    "BOTS": _number,
-    "DEADLINE": _duration,
-    "GRACE": _duration,
-    "EXTEND": _duration,
-    "QUIET": _quiet,
-    "TIMEZONE": lambda text: [(zone,) for zone in find_zones(text)],
-    "AWAY": lambda text: _choice("OFF")(text) or [(str(absence),) for absence in parse_absence(text)],
-    "NAME": lambda text: [(text,)] if text else [],
-    "LANGUAGE": lambda text: [(code,) for name, code in _language_names().items() if name == plain(text)],
+def _single_settings(model: type[Settings], prefix: str = "") -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """The key of each rule that is one number or one choice, with its choices."""
+    for name, field in model.model_fields.items():
+        if isinstance(field.default, Settings):
+            yield from _single_settings(type(field.default), f"{prefix}{name}.")
+        elif isinstance(field.default, int) or get_origin(field.annotation) is Literal:
+            yield prefix + name, get_args(field.annotation)
+
+
+def _rule(text: str, verb: Verb) -> Readings:
+    settings = dict(_single_settings(Rules))
+    names = {plain(key): key for key in settings} | meanings("rule_names")
+    words = plain(re.sub(r"(?<=[0-9])[ ,.'’](?=[0-9]{3}\b)", "", text)).split()
+    if re.search(r"(?<!\w)-[0-9]|[0-9][.,][0-9]{1,2}\b", text):
+        return []
+    readings: Readings = []
+    for cut in range(1, len(words)):
+        for name, value in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
+            key, typed = names.get(" ".join(name), ""), " ".join(value)
+            number = NUMBER_WORDS.get(typed, typed)
+            if choices := settings.get(key):
+                readings += [(key, each) for each in choices if each in (typed, meanings("rule_values").get(typed))]
+            elif key in settings and re.fullmatch("[0-9]{1,9}", number):
+                readings.append((key, str(int(number))))
+    return list(dict.fromkeys(readings))
+
+
+_READERS: dict[str, Callable[[str, Verb], Readings]] = {
+    "GAME": _game,
+    "OPTIONAL_GAME": _game,
+    "ADDRESS": _address,
+    "ADDRESSES": _addresses,
+    "GUESTS": _guests,
+    "PLAYER": _player,
+    "PLAYER_AND_ADDRESS": _player_and_address,
+    "CHOICE": _choice,
+    "OPTIONAL_CHOICE": _choice,
+    "NUMBER": _number,
+    "NUMBER_AND_CHOICE": _number_and_choice,
+    "DURATION": _duration,
+    "DURATION_OR_TIME": _duration_or_time,
+    "HOURS": _hours,
+    "ABSENCE": lambda text, verb: _off(text) or [(str(absence),) for absence in times.parse_absence(text)],
+    "ZONE": lambda text, verb: [(zone,) for zone in find_zones(text)],
+    "LANGUAGE": lambda text, verb: [(code,) for name, code in _language_names().items() if name == plain(text)],
+    "RULE": _rule,
+    "NAME": lambda text, verb: [(text,)],
+    "TEXT": lambda text, verb: [(text,)],
+    "PLAYER_AND_TEXT": lambda text, verb: [(text,)],
 }

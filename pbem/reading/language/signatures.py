@@ -1,4 +1,4 @@
-"""Takes signatures and disclaimers out of the new text, and marks what may be an unmarked signature."""
+"""Takes signatures and disclaimers out of the new text, unless they may correct what stands above them."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,6 @@ from pbem.reading.text import INVISIBLE, any_of, plain
 
 _DEVICE = re.compile(any_of(written("device")))
 _DISCLAIMER = re.compile(rf"\b{any_of(phrases('disclaimer'))}\b")
-_SIGN_OFFS = phrases("sign_off")
 _RULE = re.compile(r"[-_=—–*~ ]{2,}|[—–]")
 
 Place = Literal["body", "closing", "doubt"]
@@ -20,11 +19,13 @@ Place = Literal["body", "closing", "doubt"]
 class Line(NamedTuple):
     text: str
     place: Place
-    """After a sign-off or a rule the text is `closing`: orders count there, but a slogan is no error. A line in
-    `doubt` may be new or not, so an order there is asked about."""
+    """After a sign-off or a rule the text is `closing`: orders count there, and so do corrections, but a name and
+    address are no commands. A line in `doubt` may be new or not, so an order there is asked about."""
 
 
-def unsigned(lines: Sequence[str], is_command: Callable[[str], bool]) -> Iterator[Line]:
+def unsigned(
+    lines: Sequence[str], is_command: Callable[[str], bool], may_correct: Callable[[str], bool] = lambda text: False
+) -> Iterator[Line]:
     """The lines that count, with an empty line wherever some were left out."""
     place: Place = "body"
     hidden = in_disclaimer = False
@@ -33,24 +34,27 @@ def unsigned(lines: Sequence[str], is_command: Callable[[str], bool]) -> Iterato
         if raw in (QUOTE, DOUBT):
             place, hidden, in_disclaimer = "doubt" if raw == DOUBT else "body", False, False
             text = ""
-        elif hidden or not text:
+        elif not text:
             in_disclaimer = False
-            text = ""
         elif text == "--":
-            hidden = _opens_signature(lines, at, is_command)
-            place = "doubt" if raw != "--" and not hidden else place
+            hidden = hidden or _opens_signature(lines, at, is_command)
+            place = "closing" if hidden else "doubt" if raw != "--" else place
             text = ""
         elif device := _DEVICE.search(text):
-            yield Line(text[: device.start()].strip(), place)
-            text = ""
+            yield Line("" if hidden else text[: device.start()].strip(), place)
+            text = text[device.start() :] if may_correct(text[device.end() :]) else ""
         elif place != "doubt":
             words = plain(text[:2000])
-            if _RULE.fullmatch(text) or words in _SIGN_OFFS:
+            if _RULE.fullmatch(text):
                 place, text = "closing", ""
+            elif words in phrases("sign_off"):
+                place = "closing"
             elif (in_disclaimer or _opens_disclaimer(words, lines[at + 1 : at + 3])) and not is_command(text):
                 place, in_disclaimer = "closing", in_disclaimer or not _is_short_aside(text, at, lines)
-                text = "" if in_disclaimer else text
+                text = "" if in_disclaimer and phrases("personal").isdisjoint(words.split()) else text
             elif in_disclaimer and len(lines[at - 1]) > 55:  # a wrapped piece of it that happens to be a command
+                text = ""
+            if hidden and not may_correct(text):
                 text = ""
         yield Line(text, place)
 

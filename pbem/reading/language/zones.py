@@ -6,50 +6,13 @@ from datetime import timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from babel import Locale
+from babel import Locale, localedata
 from babel.core import get_global
 
-from pbem.reading.language.vocabulary import LANGUAGES
+from pbem.reading.language.vocabulary import FILES, LANGUAGES, phrases
 from pbem.reading.text import fold, plain
 
 _OFFSET = re.compile(r"(?:utc|gmt)?([-+−–])([0-9]{1,2})(?:[:h]?([0-9]{2})|[.,](5|75)|h)?")
-
-# An abbreviation stands for its place, with that place's clock changes: "PST" is said in July too.
-_OTHER_NAMES = {
-    "UTC": "utc, gmt, z, zulu",
-    "Europe/London": "bst, uk, england, scotland, wales, edinburgh, manchester",
-    "Europe/Dublin": "ist",
-    "Europe/Paris": "cet, cest, lyon, marseille",
-    "Europe/Berlin": "munich, hamburg, frankfurt, germany, allemagne",
-    "Europe/Zurich": "geneva, geneve",
-    "Europe/Rome": "milan",
-    "Europe/Madrid": "barcelona",
-    "Europe/Athens": "eet, eest",
-    "Europe/Moscow": "msk",
-    "Asia/Jerusalem": "ist, tel aviv",
-    "Asia/Kolkata": "ist, delhi, new delhi, mumbai, bangalore, bengaluru, chennai",
-    "Asia/Dhaka": "bst",
-    "Asia/Shanghai": "cst, beijing, pekin, china, chine",
-    "Asia/Singapore": "sgt",
-    "Asia/Hong_Kong": "hkt",
-    "Asia/Tokyo": "jst, osaka",
-    "Asia/Seoul": "kst",
-    "Asia/Riyadh": "ast",
-    "Australia/Perth": "awst",
-    "Australia/Adelaide": "acst, acdt",
-    "Australia/Darwin": "acst",
-    "Australia/Brisbane": "aest",
-    "Australia/Sydney": "aest, aedt",
-    "Pacific/Auckland": "nzst, nzdt, wellington, new zealand, nouvelle zelande",
-    "Pacific/Honolulu": "hst, hawaii",
-    "America/Los_Angeles": "pst, pdt, pt, pacific, la, san francisco, seattle, california",
-    "America/Denver": "mst, mdt, mountain",
-    "America/Phoenix": "mst",
-    "America/Chicago": "cst, cdt, central, houston, dallas",
-    "America/New_York": "est, edt, et, eastern, nyc, boston, washington, miami",
-    "America/Toronto": "montreal, ottawa, quebec",
-    "America/Halifax": "ast, adt",
-}
 
 
 def find_zones(text: str) -> list[str]:
@@ -58,7 +21,8 @@ def find_zones(text: str) -> list[str]:
         minutes = int(found[2]) * 60 + int(found[3] or {"5": 30, "75": 45, None: 0}[found[4]])
         valid = minutes <= 14 * 60 and minutes % 15 == 0 and int(found[3] or 0) < 60
         return [offset_key(minutes if found[1] == "+" else -minutes)] if valid else []
-    return list(_names().get(plain(text).removesuffix(" time"), []))
+    name = " ".join(word for word in plain(text).split() if word not in phrases("around_a_zone"))
+    return list(_names().get(plain(text)) or _names().get(name, []))
 
 
 def nearest_zone(text: str) -> str | None:
@@ -82,7 +46,7 @@ def zone_of(key: str) -> tzinfo:
 def _names() -> dict[str, list[str]]:
     keys = sorted(key for key in available_timezones() if "/" in key and not key.startswith("Etc/"))
     names: dict[str, list[str]] = {}
-    for language in LANGUAGES:
+    for language in filter(localedata.exists, LANGUAGES):
         locale = Locale.parse(language)
         for code, zones in get_global("territory_zones").items():
             if code in locale.territories and (known := [zone for zone in zones if zone in keys]):
@@ -92,7 +56,8 @@ def _names() -> dict[str, list[str]]:
         }
     names |= {plain(key.rpartition("/")[2]): [key] for key in reversed(keys)} | {plain(key): [key] for key in keys}
     others: dict[str, list[str]] = {}
-    for key, listed in _OTHER_NAMES.items():
-        for name in listed.split(", "):
-            others.setdefault(name, []).append(key)
+    for language in LANGUAGES:
+        for key, listed in FILES[language].get("zones", {}).items():
+            for name in map(plain, listed.split()):
+                others.setdefault(name, []).append(key)
     return names | others

@@ -1,0 +1,54 @@
+"""Commands that are each understood may still repeat, replace or take back one another. Such a mail is a question."""
+
+from collections.abc import Sequence
+
+from pbem.engine.orders import Buy, Pass, Sell
+from pbem.reading.commands import Command, Request
+from pbem.reading.language.reasons import Misread
+from pbem.reading.language.statements import Statement
+
+_TAKING_BACK = (Request("CANCEL"), Request("UNDO"), Request("STOP"))
+_WITH_ORDERS = (Request("YES"), Request("TRY"), Request("READY"), Request("WAIT"))
+
+
+def check_together(statements: Sequence[Statement]) -> None:
+    _check_repeats(statements)
+    everything = [command for statement in statements for command in statement.commands]
+    has_moves = any(not isinstance(command, Request | Pass) for command in everything)
+    has_orders = any(not isinstance(command, Request) for command in everything)
+    follows_order = False
+    for statement in statements:
+        for command in list(statement.commands):
+            is_request = isinstance(command, Request)
+            if command == Request("NO") and len(set(everything)) > 1:
+                statement.commands.remove(command)
+                statement.ask(Misread.MAY_CHANGE_ORDERS, has_fix=has_orders and not follows_order)
+            elif command in _TAKING_BACK and follows_order and not statement.line.isupper():
+                statement.ask(Misread.MAY_CHANGE_ORDERS, has_fix=False)
+            elif isinstance(command, Pass) and has_moves and not statement.is_plain:
+                statement.ask(Misread.ADDS_OR_REPLACES, has_fix=not follows_order)
+            elif is_request and has_orders and not statement.is_plain and command not in _WITH_ORDERS:
+                statement.ask(Misread.NOT_SURE)  # "I'm away until Monday" may only say why the orders come early
+            follows_order = follows_order or not is_request
+
+
+def _subject(command: Command) -> object:
+    """What two commands share if the second may repeat or correct the first."""
+    return (type(command), command.company) if isinstance(command, Buy | Sell) else command
+
+
+def _check_repeats(statements: Sequence[Statement]) -> None:
+    """Two canonical orders are two orders. In a person's own words, the second may only say the first again."""
+    seen: dict[object, Statement] = {}
+    for statement in statements:
+        for command in list(statement.commands):
+            earlier = seen.get(_subject(command))
+            seen[_subject(command)] = earlier or statement
+            if earlier is None or (statement.is_plain and earlier.is_plain):
+                continue
+            if earlier is not statement and command in earlier.commands:
+                statement.commands.remove(command)
+                if not isinstance(command, Request | Pass):
+                    statement.ask(Misread.ADDS_OR_REPLACES)
+            elif isinstance(command, Buy | Sell):
+                statement.ask(Misread.ADDS_OR_REPLACES, has_fix=False)

@@ -1,0 +1,128 @@
+"""A sentence with its readings, and how a line is cut into sentences."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from pbem.reading.language.grammar import ITEM, UNREAD, Clause, Cover, Matcher, Setting, covers
+from pbem.reading.language.reasons import Misread
+from pbem.reading.language.signatures import Place
+from pbem.reading.language.tokens import QUOTES, Token, tidy, tokenize, without_bullet
+from pbem.reading.language.vocabulary import phrases
+from pbem.reading.limits import OverLimit
+from pbem.reading.text import INVISIBLE, fold
+
+_MOST_EFFORT = 300_000
+_END = re.compile(rf"[.!?][{re.escape(''.join(sorted(QUOTES)))})]* (?![.!?])")
+_LAST_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{1,6}$")
+_NUMBERED = re.compile(r"\(?1[.)] ")
+_NEXT_NUMBER = re.compile(r" (?=\(?[2-9][.)] [^\W\d])")
+
+
+@dataclass(slots=True)
+class Sentence:
+    typed: str
+    matcher: Matcher
+    ending: str
+    """The punctuation after its last token."""
+    readings: list[Cover] = field(default_factory=list)
+    line: int = 0
+    whole_line: str = ""
+    """As typed, if the sentence stands on one line."""
+    place: Place = "body"
+    doubt: Misread | None = None
+    """Why its commands are asked about, and not carried out."""
+    detail: str = ""
+    """For the sentence that tells the doubt."""
+
+    @property
+    def tokens(self) -> Sequence[Token]:
+        return self.matcher.tokens
+
+    @property
+    def clauses(self) -> Cover:
+        return self.readings[0]
+
+    @property
+    def commands(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.is_command]
+
+    @property
+    def unread(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.role == UNREAD]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is commands, with nothing unread."""
+        return bool(self.commands) and not self.unread
+
+    @property
+    def punctuation(self) -> str:
+        return "".join(token.gap for token in self.tokens) + self.ending
+
+    def has(self, mark: str) -> bool:
+        return any(clause.has(mark) for clause in self.clauses)
+
+    def cover(self, allows: Callable[[Clause], bool] = lambda clause: True) -> None:
+        """Beside unread words, a terse clause such as "wait" or "oil up" is more likely part of them."""
+        self.readings = covers(self.matcher, lambda clause: allows(clause) and self._is_plausible(clause))
+        if self.unread and any(map(self._is_terse, self.commands)):
+            self.readings = covers(
+                self.matcher, lambda c: allows(c) and self._is_plausible(c) and not self._is_terse(c)
+            )
+
+    def _is_terse(self, clause: Clause) -> bool:
+        if clause.role == ITEM:
+            return not clause.get("count") or not any(each.end <= clause.start for each in self.commands)
+        return clause.has("terse") and (clause.role, clause.start) != ("YES", 0)
+
+    def _is_plausible(self, clause: Clause) -> bool:
+        """Bare amounts are offers only if they fall, unlike most phone numbers and dates."""
+        if clause.role != ITEM:
+            return "?" in self.ending or not clause.has("asked")
+        amounts = [int(amount) for amount in clause.all("amount")]
+        return amounts == sorted(amounts, reverse=True)
+
+
+@dataclass(slots=True)
+class SentenceReader:
+    """For one mail. Raises `OverLimit` when that has cost more than a megabyte of prose would."""
+
+    setting: Setting
+    _effort: int = 0
+
+    def sentence(self, typed: str, line: int = 0, place: Place = "body") -> Sentence:
+        source = without_bullet(tidy(typed))
+        self._effort += len(source) // 6 + 3
+        if self._effort > _MOST_EFFORT or len(source) > _MOST_EFFORT:
+            raise OverLimit("too_much_text", _MOST_EFFORT)
+        tokens, ending = tokenize(source, self.setting.companies)
+        sentence = Sentence(typed, Matcher(source, tokens, self.setting), ending, line=line, place=place)
+        sentence.cover()
+        return sentence
+
+    def sentences(self, text: str, line: int = 0, place: Place = "body") -> list[Sentence]:
+        read = [self.sentence(typed, line, place) for typed in split(text)]
+        if any(each.unread for each in read) and INVISIBLE.search(text):  # then they may stand for spaces
+            spaced = self.sentences(INVISIBLE.sub(" ", text), line, place)
+            return spaced if all(each.is_whole for each in spaced) else read
+        return read
+
+    def is_commands(self, text: str) -> bool:
+        read = self.sentences(text)
+        return any(each.commands for each in read) and not any(each.unread or each.has("weak") for each in read)
+
+
+def split(text: str) -> list[str]:
+    """A full stop after a list number, an initial or a listed abbreviation ends no sentence."""
+    text = " ".join(text.split())
+    if _NUMBERED.match(text) and len(items := _NEXT_NUMBER.split(text)) > 1:
+        return [sentence for item in items for sentence in split(item)]
+    sentences, start, bullet = [], 0, len(text) - len(without_bullet(text))
+    for end in _END.finditer(text, bullet):
+        word = _LAST_WORD.search(text, max(0, end.start() - 7), end.start())
+        is_short = word and ((len(word[0]) == 1 and word[0].isupper()) or fold(word[0]) in phrases("abbreviations"))
+        if end[0] != ". " or not is_short:
+            sentences.append(text[start : end.end() - 1])
+            start = end.end()
+    return [*sentences, text[start:]] if text[start:] else sentences
