@@ -64,11 +64,13 @@ class FolderPass:
 
     def _ask_again(self, cursor: Cursor) -> int:
         with self.database.reading() as session:
-            due = [row for row in unfetched.waiting(session, self.folder.name) if unfetched.is_due(row, self.now())]
+            waiting = {row.uid or 0: row for row in unfetched.waiting(session, self.folder.name)}
+        still_there = set(self.folder.uids(min(waiting), max(waiting))) if waiting else set()
         found = failures = 0
-        for each in sorted(due, key=lambda row: (row.tried_at is not None, row.tried_at)):
-            uid = each.uid or 0
-            is_gone = not self.folder.uids(uid, uid)
+        for uid, each in sorted(waiting.items(), key=lambda item: item[1].tried_at or self.not_before):
+            is_gone = uid not in still_there
+            if not is_gone and (failures >= _MOST_FAILURES or not unfetched.is_due(each, self.now())):
+                continue
             listed, result = (Listed(), "") if is_gone else self._fetch(uid, Listed(), whole=each.attempts % 2 == 0)
             with self.database.transaction() as session:
                 if (row := session.get(Incoming, each.id)) is None or row.folder is None:
@@ -77,9 +79,7 @@ class FolderPass:
                     row.state, row.folder, row.outcome = "done", None, "deleted from the mailbox before it was read"
                 else:
                     found += self._store(session, row, cursor, listed, result)
-            failures += isinstance(result, str) and not is_gone
-            if failures == _MOST_FAILURES:
-                break
+                    failures += isinstance(result, str)
         return found
 
     def _listing(self, uids: list[int]) -> dict[int, Listed]:

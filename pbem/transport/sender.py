@@ -24,7 +24,7 @@ _NEWS_SHARE = 0.8
 _BATCH = 50
 _LINGER = timedelta(seconds=30)
 _MOST_REFUSALS = 20
-"""In a row. Then, for a minute, only mail that has never been refused is tried."""
+"""In a row. Then, for up to a minute, only mail that has never been refused is tried."""
 
 _ID, _QUEUED = col(Outgoing.id), col(Outgoing.state) == "queued"
 _CLOCK_WENT_BACK = func.coalesce(Outgoing.tried_at, Outgoing.created_at) > bindparam("now")
@@ -181,8 +181,8 @@ class Sender:
         now = self.now()
         log.warning("out #%d to %s: %s%s not taken: %s", mail.id, mail.recipient, mail.kind, _of(mail), error)
         self._refusals += 1
-        if self._refusals >= _MOST_REFUSALS:
-            self._refusals, self._pause_of_retries = 0, _Pause(now, timedelta(minutes=1))
+        if self._refusals % _MOST_REFUSALS == 0:
+            self._pause_of_retries = _Pause(now, timedelta(seconds=min(5 * self._refusals // _MOST_REFUSALS, 60)))
         try:
             with self.database.transaction() as session:
                 if row := session.get(Outgoing, mail.id):

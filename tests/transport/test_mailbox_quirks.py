@@ -79,7 +79,7 @@ def test_a_spam_that_never_comes_stops_no_reading_and_its_deletion_ends_the_trou
     assert bids(world) == ["BID 100", None] and world.server.poller.read_up_to == world.clock()
     assert any("set aside" in each for each in problems(world))
     dovecot.doveadm("expunge", "-u", SERVER, "mailbox", "Spam", "all")
-    poll(world, hours=1)
+    poll(world)
     assert not any("set aside" in each for each in problems(world))
 
 
