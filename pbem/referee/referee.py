@@ -7,29 +7,35 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import bindparam, exists, func
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
+from pbem.clock import system_time
+from pbem.referee.admin.unreachable import tell_organisers
 from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
+from pbem.referee.schedule.clock_watch import ClockWatch, steady_seconds
+from pbem.referee.schedule.prompts import note_arrival
 from pbem.referee.schedule.timers import ring
 from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Press
 from pbem.store.database import Database
 from pbem.store.marks import alert
-from pbem.store.tables import Alert, Game, Incoming
+from pbem.store.tables import Alert, Game, Incoming, Person, Unreachable
 
 log = logging.getLogger(__name__)
 
 _NEW = col(Incoming.state) == "new"
+_OF_THAT_PERSON = col(Person.address) == Unreachable.address
 _NEXT_MAIL = select(Incoming).where(_NEW).order_by(col(Incoming.arrived_at), col(Incoming.id)).limit(1)
 _NEXT_GAME = select(Game.id).where(col(Game.wake_at) <= bindparam("until")).order_by(col(Game.wake_at)).limit(1)
 _WAITING = select(
     select(func.min(Incoming.arrived_at)).where(_NEW).scalar_subquery(),
     select(func.min(Game.wake_at)).scalar_subquery(),
 )
+_CHORES = select(exists().where(~col(Unreachable.organiser_told), col(Person.bounced), _OF_THAT_PERSON))
 
 
 @dataclass
@@ -38,6 +44,11 @@ class Referee:
     policy: Policy
     press: Press
     now: Callable[[], datetime]
+    steady: Callable[[], float] | None = None
+    """Seconds by a clock that nobody sets. With the system's time, the system's is used."""
+
+    def __post_init__(self) -> None:
+        self._watch = ClockWatch()
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
@@ -58,8 +69,18 @@ class Referee:
             mail_at, timer_at = connection.execute(_WAITING).one()
         return mail_at, timer_at
 
+    def keep_house(self) -> None:
+        """Act on a step of the clock, on a restore, and on players whom mail does not reach. Call it before `step`."""
+        self._mind_the_clock()
+        with self.database.engine.connect() as connection:
+            has_untold = connection.execute(_CHORES).one()[0]
+        if has_untold:
+            with self.transaction() as tx:
+                tell_organisers(tx)
+
     def step(self, read_up_to: datetime | None) -> bool:
         """False if there was nothing to do. No timer after `read_up_to` is acted on; None holds them all."""
+        self._mind_the_clock()
         mail_id = game_id = None
         try:
             with self.transaction() as tx:
@@ -72,8 +93,9 @@ class Referee:
                     return True
                 if row is None:
                     return False
-                mail_id = row.id
-                row.outcome, row.state = take_in(tx, row), "done"
+                mail_id, row.state = row.id, "done"
+                note_arrival(tx, row.arrived_at)
+                row.outcome = take_in(tx, row)
         except OperationalError:  # the disk's fault, not the mail's: it will be tried again
             raise
         except Exception as error:
@@ -94,6 +116,16 @@ class Referee:
                 each.passed_on = True
                 if self.policy.notify and self.policy.notify not in each.key.split():
                     post(tx, self.policy.notify, "alert", "alert", facts={"text": each.text})
+
+    def _mind_the_clock(self) -> None:
+        steady = self.steady or (steady_seconds if self.now is system_time else None)
+        seconds = steady() if steady else None
+        now = self.now()
+        if not self._watch.is_as_expected(now, seconds):
+            with self.transaction() as tx:
+                self._watch.look_into(tx, seconds)
+            now = tx.now
+        self._watch.note(now, seconds)
 
     def _set_aside(self, mail_id: int | None, game_id: int | None, error: Exception) -> None:
         """The error's own words may quote a sealed order, so the log gets only its kind."""

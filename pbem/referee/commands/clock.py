@@ -1,33 +1,33 @@
-"""The commands that set a game's clock: its period, a pause, more time, a holiday."""
+"""The commands that set a game's clock: its rhythm, a pause, more time."""
 
+import re
 from datetime import timedelta
 from enum import auto
 
 from pbem.engine.reasons import Reason
-from pbem.reading.language.times import parse_absence, parse_duration
+from pbem.reading.language.times import parse_duration
 from pbem.referee.caller import Caller, Refusal
-from pbem.referee.changes import Changes, announcement, note
-from pbem.referee.names import shown
-from pbem.referee.people import reader_of
+from pbem.referee.changes import Changes, announcement
 from pbem.referee.play.advance import resume
 from pbem.referee.play.lifecycle import Event, apply
-from pbem.referee.schedule.deadlines import refit
+from pbem.referee.schedule import rhythm
+from pbem.referee.schedule.deadlines import add_time, refit
+from pbem.referee.schedule.rhythm import write_hour
 from pbem.reports.views import NoteKind
 from pbem.statuses import Status
 
+_HOUR = re.compile(r"([0-9]{1,2}):([0-5][0-9])")
+
 
 class Why(Reason):
-    AWAY_PAST = auto()
-    AWAY_USED = auto()
     NOT_PAUSED = auto()
 
 
 class Told(NoteKind):
-    AWAY = auto()
-    AWAY_CAPPED = auto()
-    AWAY_OFF = auto()
     EXTENDED = auto()
+    NEW_RHYTHM = auto()
     PAUSED = auto()
+    WEEKENDS_ON = auto()
 
 
 def seconds_in(duration: str) -> int:
@@ -35,8 +35,29 @@ def seconds_in(duration: str) -> int:
 
 
 def on_deadline(caller: Caller, duration: str) -> Changes:
-    caller.in_game().game.deadline_seconds = seconds_in(duration)
-    return []
+    """The period, as in 48h, or the fixed hour, as in 20:00 or OFF. Once a game has begun, the present wait stays."""
+    table, hour = caller.in_game(), _HOUR.fullmatch(duration)
+    game = table.game
+    if hour or duration == "OFF":
+        game.due_minute = int(hour[1]) % 24 * 60 + int(hour[2]) if hour else None
+    elif table.has_begun:
+        game.next_deadline_seconds = seconds_in(duration)
+    else:
+        game.deadline_seconds = seconds_in(duration)
+    if not table.has_begun:
+        return []
+    seconds = game.next_deadline_seconds or game.deadline_seconds
+    at = None if game.due_minute is None else write_hour(game.due_minute)
+    return [announcement(table, Told.NEW_RHYTHM, at_once=True, seconds=seconds, hour=at)]
+
+
+def on_weekends(caller: Caller, choice: str) -> Changes:
+    table = caller.in_game()
+    table.game.weekends_off = choice == "OFF"
+    if not table.has_begun:
+        return []
+    refit(caller.tx, table)
+    return [announcement(table, rhythm.Told.WEEKENDS_OFF if choice == "OFF" else Told.WEEKENDS_ON, at_once=True)]
 
 
 def on_grace(caller: Caller, duration: str) -> Changes:
@@ -60,36 +81,6 @@ def on_resume(caller: Caller) -> Changes:
 
 def on_extend(caller: Caller, duration: str) -> Changes:
     tx, table, seconds = caller.tx, caller.in_game(), seconds_in(duration)
-    refit(tx, table, (table.game.deadline_at or tx.now) + timedelta(seconds=seconds))
+    now = table.game.paused_at or tx.now
+    add_time(tx, table, max(table.game.deadline_at or now, now), timedelta(seconds=seconds))
     return [announcement(table, Told.EXTENDED, at_once=True, seconds=seconds)]
-
-
-def on_away(caller: Caller, absence: str) -> Changes:
-    """An absence is taken from the allowance when it is declared.
-
-    A new one replaces the old. The old one's unused days come back, except those that have moved the open deadline.
-    """
-    tx = caller.tx
-    table, player = caller.seated()
-    spent_until = max(tx.now, table.game.deadline_at or tx.now) if table.is_owing(player) else tx.now
-    if player.away_until and player.away_until > spent_until:
-        player.away_seconds -= int((player.away_until - spent_until).total_seconds())
-        player.away_until = spent_until
-    if absence == "OFF":
-        return [note(Told.AWAY_OFF)]
-    wanted = parse_absence(absence)[0].end(tx.now, reader_of(tx, caller.person).zone)
-    if wanted <= tx.now:
-        raise Refusal(Why.AWAY_PAST)
-    begins = max(tx.now, player.away_until or tx.now)
-    allowance = timedelta(days=tx.policy.limits.away_days, seconds=-player.away_seconds)
-    if allowance <= timedelta() and wanted > begins:
-        raise Refusal(Why.AWAY_USED)
-    player.away_until = max(begins, min(wanted, begins + allowance))
-    player.away_seconds += int((player.away_until - begins).total_seconds())
-    refit(tx, table)
-    until = player.away_until.isoformat()
-    return [
-        *([note(Told.AWAY_CAPPED)] if player.away_until < wanted else []),
-        announcement(table, Told.AWAY, author=player, name=player.name, until=until),
-        note(Told.AWAY, name=shown(player.name), until=until),
-    ]

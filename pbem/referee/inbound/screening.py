@@ -9,8 +9,8 @@ from sqlmodel import col, select
 
 from pbem.reading.mail import Mail
 from pbem.referee.transaction import Transaction
-from pbem.store.marks import mark_unreachable
 from pbem.store.tables import Incoming, Token
+from pbem.store.undelivered import note_bounce
 
 _SEEN = select(Incoming.id).where(col(Incoming.fingerprint) == bindparam("fingerprint")).limit(1)
 
@@ -33,11 +33,13 @@ def not_for_us(arrival: Arrival) -> bool:
 
 def hard_bounce(arrival: Arrival) -> bool:
     """A true bounce carries the token of a mail that we sent to the very address that it gives up on."""
-    token = arrival.token
-    if token is None or token.address not in arrival.mail.failed_recipients:
-        return False
-    mark_unreachable(arrival.tx.session, token.address, "one of our mails bounced", arrival.tx.now)
-    return True
+    tx, token = arrival.tx, arrival.token
+    for each in arrival.mail.failures:
+        if token and each.recipient == token.address:
+            said = {"status": each.status, "diagnostic": each.diagnostic}
+            note_bounce(tx.session, token=token.token, recipient=each.recipient, now=tx.now, **said)
+            return True
+    return False
 
 
 def automatic(arrival: Arrival) -> bool:

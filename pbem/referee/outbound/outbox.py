@@ -1,24 +1,26 @@
 """Puts one mail into the outbox, with a fresh token."""
 
-import secrets
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from enum import auto
 from typing import Any
 
 from sqlalchemy import insert
 
 from pbem.engine.state import Board
-from pbem.reading.message import tokens
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
 from pbem.referee.outbound.viewing import view_for
 from pbem.referee.people import reader_of
+from pbem.referee.schedule.prompts import note_owed
+from pbem.referee.signed_tokens import new_token
 from pbem.referee.transaction import Transaction
 from pbem.reports.calendar import calendar_entry
 from pbem.reports.views import Attachment, Letter, Note, NoteKind, Reader
+from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
 
-_NEW_TOKEN, _NEW_MAIL = insert(Token), insert(Outgoing)
+_NEW_TOKEN, _NEW_MAIL = insert(Token).prefix_with("OR IGNORE"), insert(Outgoing)
 
 
 class LastNote(NoteKind):
@@ -49,9 +51,13 @@ def post(
     view = view_for(tx, table, member) if table else None
     urgent = not is_news or (view is not None and view.is_awaited and kind == "report")
     is_farewell = any(note.kind == LastNote.STOPPED for note in notes)
-    if (person.stopped and not is_farewell) or (person.bounced and not urgent):
+    if (person.stopped and not is_farewell and kind != "alert") or (person.bounced and not urgent):
         return None
-    token = tokens.PREFIX + "".join(tokens.ALPHABET[byte % 32] for byte in secrets.token_bytes(tokens.LENGTH))
+    if person.bounced and table and (known := unreachable(tx.session, address)):
+        is_new_here = member.unreachable_since != known.since if member else offer is not None
+        known.organiser_told = known.organiser_told and not is_new_here
+    owed_since = note_owed(tx, kind, member, view, is_answer=answers is not None)
+    token = _store_token(tx, address, table, member, offer, owed_since)
     reader = reader_of(tx, person)
     if person.calendar and table and member and view and view.is_awaited:
         attachments = [*attachments, _deadline_entry(tx, table, member, reader)]
@@ -71,21 +77,39 @@ def post(
     )
     if member and member.thread is None:
         member.thread = tx.press.message_id(token)
-    connection = tx.session.connection()
-    about = {"game_id": table.game.id if table else None, "step": view.step if view else ""}
-    dates = (member.bid_date, member.market_date, member.wait_date, member.ready_date) if member else ()
-    asks = {"offer": offer and offer.as_json(), "orders_date": max(filter(None, dates), default=None)}
-    connection.execute(_NEW_TOKEN, {"token": token, "address": address, **asks, **about})
     mail = {
         "recipient": address,
         "kind": kind,
         "game": view and view.name,
-        "urgent": urgent,
+        "urgent": urgent or owed_since is not None,
         "token": token,
-        "game_id": about["game_id"],
+        "game_id": table.game.id if table else None,
     }
     timing = {"created_at": tx.now, "next_try_at": tx.now}
-    return connection.execute(_NEW_MAIL, {**mail, **timing, "raw": tx.press.write(letter)}).lastrowid
+    return tx.session.connection().execute(_NEW_MAIL, {**mail, **timing, "raw": tx.press.write(letter)}).lastrowid
+
+
+def _store_token(
+    tx: Transaction,
+    address: str,
+    table: Table | None,
+    member: Member | None,
+    offer: Offer | None,
+    owed_since: datetime | None,
+) -> str:
+    dates = (member.bid_date, member.market_date, member.wait_date, member.ready_date) if member else ()
+    row = {
+        "address": address,
+        "game_id": table.game.id if table else None,
+        "step": table.step if table else "",
+        "offer": offer and offer.as_json(),
+        "orders_date": max(filter(None, dates), default=None),
+        "owed_since": owed_since,
+    }
+    while True:  # until it is one that is not yet in use
+        token = new_token(table, address, offer)
+        if tx.session.connection().execute(_NEW_TOKEN, {"token": token, **row}).rowcount:
+            return token
 
 
 def _deadline_entry(tx: Transaction, table: Table, member: Member, reader: Reader) -> Attachment:

@@ -8,19 +8,22 @@ from sqlmodel import col, select
 from pbem.referee.changes import Changed, Changes, Moved, Send, announcement
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
-from pbem.referee.people import sleeper
 from pbem.referee.play.advance import resolve
 from pbem.referee.play.seats import hand_to_caretaker
 from pbem.referee.play.waiting import end_waiting
-from pbem.referee.schedule.deadlines import plan_reminder, refit, set_alarm
+from pbem.referee.schedule import prompts
+from pbem.referee.schedule.deadlines import add_time, plan_reminder, refit, set_alarm, start_afresh
+from pbem.referee.schedule.rhythm import present_wait, when_free
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import Status
-from pbem.store.tables import Game, Member, Outgoing
+from pbem.store.tables import Game, Member
 
 MISSES_ALLOWED = 2
 _WORTH_A_NOTICE = timedelta(minutes=10)
 _SENDERS_RETRY_WITHIN = timedelta(hours=6)
+_LONG_GAP = timedelta(days=7)
+"""A deadline that is found further in the past than this starts afresh: the server was off, or the clock is wrong."""
 
 
 class Told(NoteKind):
@@ -37,8 +40,8 @@ def ring(tx: Transaction, table: Table, read_up_to: datetime) -> None:
     if game.status == Status.RUNNING and game.deadline_at:
         if game.deadline_at > read_up_to:
             changes += _remind(tx, table)
-        elif (asked_at := _asked_at(tx, table)) is not None:
-            changes += _enforce(tx, table, asked_at)
+        elif (asked_at := prompts.asked_at(tx, table)) and (late := prompts.late_mail(tx, table)) is not None:
+            changes += _enforce(tx, table, asked_at, late)
         else:
             look_again = tx.now + min(timedelta(minutes=1), table.period / 2)
             for player in table.players:
@@ -72,40 +75,35 @@ def _remind(tx: Transaction, table: Table) -> Changes:
 
 
 def _may_remind(tx: Transaction, table: Table, player: Member) -> bool:
-    who, deadline = sleeper(tx, table, player), table.game.deadline_at
-    is_in_time = deadline is not None and tx.now < deadline
-    return is_in_time and (who is None or who.is_awake(tx.now)) and _prompt_left_at(tx, player) is not None
+    is_in_time = table.game.deadline_at is not None and tx.now < table.game.deadline_at
+    is_asked = prompts.prompt_left_at(tx, table, player) is not None
+    return is_in_time and is_asked and when_free(tx, table, player).is_awake(tx.now)
 
 
-def _prompt_left_at(tx: Transaction, player: Member) -> datetime | None:
-    """None while the mail that asks for orders is still in the outbox."""
-    prompt = tx.session.exec(select(Outgoing.state, Outgoing.done_at).where(Outgoing.id == player.prompt_id)).first()
-    if prompt is not None and prompt[0] == "queued":
-        return None
-    return (prompt[1] if prompt else None) or datetime.min.replace(tzinfo=tx.now.tzinfo)
-
-
-def _asked_at(tx: Transaction, table: Table) -> datetime | None:
-    """When the last prompt left for those who owe orders. None while one has not, so that their time has not begun."""
-    left_at = [_prompt_left_at(tx, player) for player in table.owing()]
-    return None if None in left_at else max(filter(None, left_at), default=table.game.opened_at)
-
-
-def _enforce(tx: Transaction, table: Table, asked_at: datetime) -> Changes:
-    game, owing = table.game, table.owing()
+def _enforce(tx: Transaction, table: Table, asked_at: datetime, late: list[prompts.LateMail]) -> Changes:
+    game, owing, wait = table.game, table.owing(), present_wait(tx, table)
     assert game.deadline_at is not None and game.opened_at is not None
-    if asked_at + table.period > game.deadline_at:
+    due = wait.time_after(asked_at, table.period)
+    if due > game.deadline_at:
         game.opened_at = max(game.opened_at, asked_at)
-    return _move(tx, table, asked_at + table.period) or _grant_grace(tx, table, owing) or _count_misses(table, owing)
+    for player in {each.player.id: each.player for each in late}.values():
+        player.delays, player.delayed_until = player.delays + 1, tx.now
+    due = max([due, *(wait.time_after(each.left_at, each.time_owed) for each in late)])
+    if tx.now - max(due, game.deadline_at) > _LONG_GAP:
+        start_afresh(tx, table)
+        return deadline_notices(table)
+    return _move(tx, table, due) or _grant_grace(tx, table, owing) or _count_misses(table, owing)
+
+
+def deadline_notices(table: Table) -> Changes:
+    told = [announcement(table, Told.MOVED, at_once=True, only_for=player) for player in table.awaited()]
+    return [Changed(table.game.id), *told]
 
 
 def _move(tx: Transaction, table: Table, not_before: datetime) -> Changes:
     """Empty if the deadline stays."""
     moved = refit(tx, table, not_before)
-    if moved >= _WORTH_A_NOTICE:
-        told = [announcement(table, Told.MOVED, at_once=True, only_for=player) for player in table.awaited()]
-        return [Changed(table.game.id), *told]
-    return [Changed(table.game.id)] if moved else []
+    return deadline_notices(table) if moved >= _WORTH_A_NOTICE else [Changed(table.game.id)] if moved else []
 
 
 def _grant_grace(tx: Transaction, table: Table, owing: list[Member]) -> Changes:
@@ -114,7 +112,7 @@ def _grant_grace(tx: Transaction, table: Table, owing: list[Member]) -> Changes:
     for player in first_timers:
         player.graced = True
     if first_timers:
-        refit(tx, table, tx.now + timedelta(seconds=seconds))
+        add_time(tx, table, tx.now, timedelta(seconds=seconds))
     return [announcement(table, Told.GRACE, at_once=True, name=each.name, seconds=seconds) for each in first_timers]
 
 

@@ -1,5 +1,6 @@
 """Games, and the people in them."""
 
+import secrets
 from datetime import datetime
 from typing import Any
 
@@ -54,6 +55,18 @@ class Game(SQLModel, table=True):
     is_practice: bool = False
     rematch_id: int | None = None
     ended_at: datetime | None = Field(default=None, sa_type=Moment)
+    deadline_set_at: datetime | None = Field(default=None, sa_type=Moment)
+    """When the deadline last moved. If that lies ahead, the clock has been set back."""
+    next_deadline_seconds: int | None = None
+    """A new period, which holds from the next wait on."""
+    due_minute: int | None = None
+    """The fixed hour of deadlines, in minutes after the organiser's midnight."""
+    wait_due_minute: int | None = None
+    """What that was when the present wait began."""
+    weekends_off: bool = False
+    token_key: str = Field(default_factory=lambda: secrets.token_hex(32))
+    """Signs the game's tokens, so that a restored database knows those that it lacks."""
+    restored_at: datetime | None = Field(default=None, sa_type=Moment)
 
 
 class Member(SQLModel, table=True):
@@ -109,6 +122,19 @@ class Member(SQLModel, table=True):
     replies: int = 0
     reply_seconds: int = 0
     """How long those replies took in all, each from its prompt."""
+    booked_from: datetime | None = Field(default=None, sa_type=Moment)
+    booked_until: datetime | None = Field(default=None, sa_type=Moment)
+    """An absence that was declared ahead."""
+    away_set_at: datetime | None = Field(default=None, sa_type=Moment)
+    """The moment from which the latest AWAY was reckoned."""
+    told_deadline: datetime | None = Field(default=None, sa_type=Moment)
+    """The deadline that the latest mail gave this player as theirs."""
+    delays: int = 0
+    """How often a late mail to this player has moved the present deadline."""
+    delayed_until: datetime | None = Field(default=None, sa_type=Moment)
+    """When the last such mail left."""
+    unreachable_since: datetime | None = Field(default=None, sa_type=Moment)
+    """Of the `Unreachable` that this game has been told of."""
 
 
 class Person(SQLModel, table=True):
@@ -148,6 +174,16 @@ class Token(SQLModel, table=True):
     """What a reply of YES does. It is cleared when taken."""
     orders_date: datetime | None = Field(default=None, sa_type=Moment)
     """When the orders that this mail repeats were written. A reply to it is later than that."""
+    owed_since: datetime | None = Field(default=None, sa_type=Moment)
+    """For a question, or news of the reader's deadline: since when they have been waiting for it."""
+
+
+class HeldMail(SQLModel, table=True):
+    """After a restore: a received mail that is for a step which has yet to open again."""
+
+    mail_id: int = Field(primary_key=True, foreign_key="incoming.id", ondelete="CASCADE")
+    game_id: int
+    step: str
 
 
 class Bulletin(SQLModel, table=True):

@@ -1,0 +1,21 @@
+"""After a restore, the mail that waits for its step to open again."""
+
+from sqlmodel import Session, col, delete, select, update
+
+from pbem.store.tables import HeldMail, Incoming
+
+STATE = "held"
+
+
+def hold(session: Session, row: Incoming, game_id: int, step: str) -> None:
+    row.state = STATE
+    session.merge(HeldMail(mail_id=row.id, game_id=game_id, step=step))
+
+
+def release_held(session: Session, game_id: int) -> None:
+    """All of it goes through screening again, where what is for a still later step is held once more."""
+    session.flush()
+    of_game = col(HeldMail.game_id) == game_id
+    held = col(Incoming.id).in_(select(HeldMail.mail_id).where(of_game)), col(Incoming.state) == STATE
+    session.exec(update(Incoming).where(*held).values(state="new"))
+    session.exec(delete(HeldMail).where(of_game))
