@@ -1,6 +1,7 @@
 """Wires the parts together and runs them: one thread each for mail in, the referee, mail out and housekeeping."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -34,6 +35,8 @@ from pbem.transport.trimming import Keep
 log = logging.getLogger(__name__)
 
 _HEARTBEAT = timedelta(seconds=30)
+_KEEP_HOUSE_EVERY = 0.9
+"""Seconds. It mostly falls in an idle turn of the loop, and so delays no receipt."""
 _SUSPENDED_AFTER = 120
 """Seconds of real time between two turns of the loop that mean that the machine slept."""
 
@@ -54,6 +57,7 @@ class Server:
         self._wake = threading.Event()
         self._cleanup = ExitStack()
         self._beat_at: datetime | None = None
+        self._house_kept_at = -math.inf
         self._fault = ""
         self._was_down = False
 
@@ -115,6 +119,7 @@ class Server:
         self._keep_house()
         self.sender.send_due(self.stopping)
         self.work(self.poller.read_up_to if self.poller else None)
+        self.referee.keep_house()
         self.housekeeping.tidy()
         self._beat(mode="once")
         self.sender.send_due(self.stopping)
@@ -172,7 +177,8 @@ class Server:
             self._was_down = self._was_down or time.time() - last_turn > _SUSPENDED_AFTER
             last_turn = time.time()
             try:
-                self._keep_house()
+                if time.monotonic() - self._house_kept_at >= _KEEP_HOUSE_EVERY:
+                    self._keep_house()
                 self._make_up_for_outage()
                 if self.poller:
                     is_busy = not self.poller.is_reading and self._work_once(self.poller.read_up_to)
@@ -189,16 +195,17 @@ class Server:
                 self._wake.wait(1)
         with suppress(DBAPIError):
             if not self._was_down:
-                self._keep_house()
                 with self.database.transaction() as session:
                     self._note_alive(session, self.now())
 
     def _keep_house(self) -> None:
-        """Before any mail or timer, put right what a clock that was set back has left."""
+        """Before any mail or timer, act on a step of the clock, a restore, and players whom mail does not reach."""
         if self._beat_at is None or self.now() < self._beat_at:
             with self.database.transaction() as session:
                 pull_back(session, self.now())
             self._beat_at = None
+        self.referee.keep_house()
+        self._house_kept_at = time.monotonic()
 
     def _make_up_for_outage(self) -> None:
         if self.listener and (self._was_down or self.listener.turned_away):
@@ -219,6 +226,7 @@ class Server:
 
     def _note_alive(self, session: Session, now: datetime) -> None:
         """A run that has a listener in its config and does not listen, as with `--once`, leaves the outage standing."""
+        pull_back(session, now)
         if not self.config.listener:
             marks.set_mark(session, marks.LISTENED, "")
         elif not self.listener:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from pbem.engine.rules import DEFAULT_RULES
+from pbem.referee.admin.hosting import Setup, start_game
 from pbem.store import marks
 from pbem.store.tables import Alert, Incoming, Outgoing
 from pbem.transport.account import Unavailable
@@ -133,3 +135,15 @@ def test_a_game_made_in_an_empty_folder_is_said_to_be_on_a_new_server(pbem):
     players = ("--player", "ann@example.com", "--player", "bob@example.com")
     assert f"new, separate server in {Path.cwd()}" in pbem("game", "new", "friday", *players)
     assert "separate" not in pbem("game", "new", "monday", *players)
+
+
+@pytest.mark.slow
+def test_the_server_tells_the_organiser_of_a_player_whom_mail_does_not_reach(make_world, relay):
+    relay.replies["bob@example.com"] = "550 5.1.1 No such user"
+    world = make_world(smtp=relay.settings, listen={"port": 0})
+    world.server.start()
+    with world.server.referee.transaction() as tx:
+        seats = [("Ann", "ann@example.com"), ("Bob", "bob@example.com")]
+        start_game(tx, Setup("friday", seats, DEFAULT_RULES, timedelta(days=2)))
+    (notice,) = eventually(lambda: [mail for mail in relay.received if mail.kind == "notice"], seconds=20)
+    assert notice.to == "ann@example.com" and "Bob" in notice.words
