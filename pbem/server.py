@@ -177,7 +177,7 @@ class Server:
             self._was_down = self._was_down or time.time() - last_turn > _SUSPENDED_AFTER
             last_turn = time.time()
             try:
-                if time.monotonic() - self._house_kept_at >= _KEEP_HOUSE_EVERY:
+                if self._was_down or time.monotonic() - self._house_kept_at >= _KEEP_HOUSE_EVERY:
                     self._keep_house()
                 self._make_up_for_outage()
                 if self.poller:

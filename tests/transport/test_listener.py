@@ -23,7 +23,11 @@ def smtp(world):
 
 def test_a_mail_is_stored_before_it_is_acknowledged_and_the_envelope_can_carry_the_token(world, smtp):
     ann, _ = world.start()
-    smtp.sendmail(ann.address, [SERVER.replace("@", f"+{ann.last.token}@").upper()], ann.draft("bid 100") + b"x" * 5000)
+    smtp.sendmail(
+        ann.address,
+        [SERVER.replace("@", f"+{ann.last.token}@").upper()],
+        b"X-Long: " + b"x" * 5000 + b"\r\n" + ann.draft("bid 100"),
+    )
     assert len(world.rows(Incoming)) == 1
     assert [mail.kind for mail in world.run()] == ["receipt"]
 
