@@ -9,12 +9,13 @@ from enum import StrEnum, auto
 from math import ceil
 from operator import itemgetter
 
-from pbem.bots.choices import Choice, Chooser, Habits, carry_out
-from pbem.bots.turns import bid, card_orders, seats_ahead, spare_cash, trades
+from pbem.bots.choices import Chooser, Habits, carry_out
+from pbem.bots.turns import bid, card_orders, guarded_trades, seats_ahead, spare_cash, trades
 from pbem.bots.values import Appraiser, Terms
+from pbem.engine.happenings import DividendsPaid, SoldOff
 from pbem.engine.income import income
 from pbem.engine.market import transfer
-from pbem.engine.orders import Bid, Buy, Order, Pass, Plan, Sell
+from pbem.engine.orders import Bid, Order, Pass, Sell
 from pbem.engine.play import rehearse
 from pbem.engine.state import Board, View
 
@@ -57,12 +58,12 @@ class Advice:
 
 
 _RULE_OF_THUMB = Terms(cash=1.0, income=1.0, later=0.5, sell_off=1.0)
-_BID_SHARE = 0.6
-"""The part of what the first place is worth that a fair bid offers."""
-_HIGH_BID_SHARE = 0.9
-_SLACK = 1
+FAIR_BID_SHARE = 0.41
+"""The part of what the first place is worth that a fair bid offers. `calibration` tries other values."""
+_HIGH_BID_SHARE = 0.6
 _PLACES_BID_FOR = 4
 _SHORTLIST = 4
+"""The market's buttons are picked from so many of the best choices."""
 
 
 def advise(view: View, *, others_first: bool) -> list[Advice]:
@@ -72,7 +73,7 @@ def advise(view: View, *, others_first: bool) -> list[Advice]:
     """
     match view.board.phase:
         case "auction":
-            return _bids(view)
+            return bids(view)
         case "market":
             return _market_turns(view, others_first)
         case "final":
@@ -93,23 +94,25 @@ def _chooser(view: View) -> Chooser:
     return Chooser(appraiser, Habits(most_bought=spread, friction=appraiser.forecast.price_step / 10))
 
 
-def _bids(view: View) -> list[Advice]:
-    board, minimum = view.board, view.board.rules.auction.minimum
-    chooser = _chooser(view)
-    early = chooser.affordable(view)
-    late = chooser.affordable(View(_after_rivals_bought(view), view.seat, view.hand))
+def bids(view: View, fair_share: float = FAIR_BID_SHARE) -> list[Advice]:
+    """Going first is worth what the seat can gain on today's board, less what it could gain after all its rivals."""
+    board, minimum = view.board.copy(), view.board.rules.auction.minimum
+    board.cash = [max(0, cash - minimum) for cash in board.cash]
+    paid, chooser = View(board, view.seat, view.hand), _chooser(view)
+    early = chooser.affordable(paid)
+    late = chooser.affordable(View(_after_rivals_bought(paid), view.seat, view.hand))
     worth = max(0.0, max(map(itemgetter(1), early)) - max(map(itemgetter(1), late)))
     unit = max(1, min(board.rules.share_prices) // 20)
     places = min(_PLACES_BID_FOR, len(board.cash) - 1)
 
     def ladder(share: float, at_least: int) -> Bid:
-        top = max(at_least, spare_cash(early, view.cash, minimum + share * worth, _RULE_OF_THUMB.cash))
+        top = max(at_least, minimum + spare_cash(early, paid.cash, share * worth, _RULE_OF_THUMB.cash))
         steps = max(places, (len(board.cash) - 1) / 2)
         return bid(view, [*(top * (steps - place) / steps // unit * unit for place in range(places)), minimum])
 
-    fair = ladder(_BID_SHARE, minimum)
+    fair = ladder(fair_share, minimum)
     offers = {fair: Purpose.FAIR_BID}
-    offers.setdefault(ladder(_HIGH_BID_SHARE, fair.amounts[0] + 2 * unit), Purpose.HIGH_BID)
+    offers.setdefault(ladder(_HIGH_BID_SHARE, minimum + 3 * unit), Purpose.HIGH_BID)
     offers[Bid((minimum,))] = Purpose.LOW_BID
     tops = {offer: min(view.cash, offer.amounts[0]) for offer in offers}
     return [
@@ -138,7 +141,8 @@ def _after_rivals_bought(view: View) -> Board:
 
 def _market_turns(view: View, others_first: bool) -> list[Advice]:
     choices = sorted(_chooser(view).affordable(view, depth=_SHORTLIST), key=lambda choice: -choice[1])[:_SHORTLIST]
-    first, *others = [_market_turn(view, choice, choices, others_first) for choice in choices]
+    shortlist = [changes for _, _, changes in choices]
+    first, *others = [_market_turn(view, changes, shortlist, others_first) for changes in shortlist]
     found = [first]
     for purpose, figure in ((Purpose.MORE_INCOME, "income"), (Purpose.MORE_CASH, "cash_left")):
         best = max(others, key=lambda turn: getattr(turn, figure), default=first)
@@ -152,28 +156,18 @@ def _for(purpose: Purpose, turn: Advice) -> Advice:
     return turn if turn.purpose == Purpose.HOLD else Advice(turn.orders, purpose, turn.cash_left, turn.income)
 
 
-def _market_turn(view: View, choice: Choice, shortlist: Sequence[Choice], others_first: bool) -> Advice:
+def _market_turn(
+    view: View, changes: tuple[int, ...], shortlist: Sequence[Sequence[int]], others_first: bool
+) -> Advice:
     after = view.board.copy()
-    carry_out(after, view.seat, choice[2])
+    carry_out(after, view.seat, changes)
     moves = _useful_moves(after, view)
     for company, by in moves.items():
         after.dividends[company] = after.rules.dividends.moved(after.dividends[company], by)
-    own = trades(view.board, choice[2], _SLACK if others_first else None)
-    orders = (*(_with_second_choices(view, own, shortlist) if others_first else own), *card_orders(moves))
+    own = guarded_trades(view.board, changes, shortlist, moves) if others_first else trades(view.board, changes)
+    orders = (*own, *card_orders(moves))
     purpose = Purpose.BALANCED if own else Purpose.HOLD
     return Advice(orders or (Pass(),), purpose, after.cash[view.seat], income(after, view.seat))
-
-
-def _with_second_choices(view: View, own: list[Buy | Sell], shortlist: Sequence[Choice]) -> list[Order]:
-    """A purchase that fails gives way to one from another good choice, in a company that the turn leaves alone."""
-    named = {trade.company for trade in own}
-    spare: dict[str, Buy] = {}
-    for _, _, changes in shortlist:
-        for trade in trades(view.board, changes, _SLACK):
-            if isinstance(trade, Buy) and trade.company not in named:
-                spare.setdefault(trade.company, trade)
-    seconds = list(spare.values())
-    return [Plan((trade, seconds.pop(0))) if seconds and isinstance(trade, Buy) else trade for trade in own]
 
 
 def _useful_moves(board: Board, view: View) -> dict[str, int]:
@@ -190,15 +184,13 @@ def _useful_moves(board: Board, view: View) -> dict[str, int]:
 
 
 def _final_turns(view: View) -> list[Advice]:
-    board = view.board
-    cards = card_orders(_useful_moves(board, view))
-    held = [company for company in board.shares if view.holding(company)]
-    found = []
-    for company in [None, *sorted(held, key=lambda company: -(board.sell_price(company) or 0))[: 2 * (len(held) > 1)]]:
-        orders = (*cards, Sell(None, company)) if company else tuple(cards) or (Pass(),)
-        after, _ = rehearse(view, orders)
-        paid = board.copy()
-        paid.dividends = after.dividends
-        purpose = Purpose.SELL_FIRST if company else Purpose.USUAL_SELL_OFF
-        found.append(Advice(orders, purpose, after.cash[view.seat], income(paid, view.seat), company=company))
+    cards = tuple(card_orders(_useful_moves(view.board, view)))
+    after, happenings = rehearse(view, cards)
+    paid = next(each.amounts[view.seat] for each in happenings if isinstance(each, DividendsPaid))
+    sales = next(each.sales for each in happenings if isinstance(each, SoldOff))
+    usual = list(dict.fromkeys(company for seat, company, _ in sales if seat == view.seat))
+    found = [Advice(cards or (Pass(),), Purpose.USUAL_SELL_OFF, after.cash[view.seat], paid)]
+    for company in usual[1:3]:
+        orders = (*cards, Sell(None, company))
+        found.append(Advice(orders, Purpose.SELL_FIRST, rehearse(view, orders)[0].cash[view.seat], paid, 0, company))
     return found

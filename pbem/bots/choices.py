@@ -13,13 +13,13 @@ Choice = tuple[int, float, tuple[int, ...]]
 
 _SIZES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45, 70, 100)
 """The numbers of shares that are tried in one trade."""
-_KEPT = 24
+_KEPT = 12
+"""About how many choices are carried from one company to the next, for each step of depth."""
 
 
 class Habits(NamedTuple):
     most_bought: int = 100
     """Of one company in one turn."""
-    sells: bool = True
     friction: float = 0.0
     """How much each share traded must gain, to be worth the trouble."""
 
@@ -60,7 +60,7 @@ class Chooser:
         if key not in self._known:
             sums, out, own = self.appraiser.forecast.sums, sum(held), held[view.seat]
             most = min(self.habits.most_bought, board.shares_left(company))
-            sales = [-size for size in (own, *reversed(_SIZES)) if 0 < size <= own] if self.habits.sells else []
+            sales = [-size for size in (own, *reversed(_SIZES)) if 0 < size <= own]
             changes = list(dict.fromkeys([*sales, 0, *(size for size in _SIZES if size <= most)]))
             leads = self._leads(view, company, changes)
             kept, menu = leads[changes.index(0)], []

@@ -12,7 +12,6 @@ from pbem.engine.state import Board, View
 EFFORT = 20_000
 """The work that one decision may take, in the units of `Chooser.effort`."""
 _LAST_DIVIDENDS = Terms(income=1.0, later=1.0, presidencies=1.0)
-_EXACT = 1
 
 
 class Lookahead:
@@ -24,8 +23,11 @@ class Lookahead:
         self.appraiser = Appraiser(view.board, lesson.weights)
         self.chooser = Chooser(self.appraiser)
         self.luck = lesson.luck * self.appraiser.level
+        self.chooser.affordable(view)
+        self.turns = EFFORT // self.chooser.effort
+        """About how many turns can be imagined. House rules with many shares leave fewer."""
         self._last_year = None
-        if _EXACT and view.board.year == view.board.rules.years and sell_off_effort(view.board) < EFFORT / 10:
+        if view.board.year == view.board.rules.years and sell_off_effort(view.board) < EFFORT / 10:
             self._last_year = Appraiser(view.board, _LAST_DIVIDENDS)
 
     def play(self, board: Board, changes: tuple[int, ...]) -> dict[str, int]:

@@ -14,7 +14,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pbem.bots.choices import Chooser, carry_out
-from pbem.bots.learnt import FILE_NAME, Lesson
+from pbem.bots.learnt import FACE_VALUE, FILE_NAME, Lesson
 from pbem.bots.lookahead import best_moves
 from pbem.bots.turns import card_orders, trades
 from pbem.bots.values import Appraiser, Terms
@@ -25,9 +25,8 @@ from pbem.engine.state import View
 
 _SIZES = (2, 3, 4, 5, 7, 10)
 _ROUNDS = 6
-_FIRST_GUESS = Terms(cash=1.0, income=1.0, later=1.0, sell_off=1.0)
-_CAUTION = 100.0
-"""The pull of the first guess. It holds a weight whose term, all else equal, varies by less than its square root."""
+_CAUTION = 300.0
+"""The pull of `FACE_VALUE`. It holds a weight whose term, all else equal, varies by less than its square root."""
 _HINDSIGHT = 0.3
 """How much a year's target takes from the years after the next. The rest is the next year's value."""
 
@@ -43,7 +42,7 @@ class Game(NamedTuple):
 def train(size: int, games: int, rounds: int = _ROUNDS) -> list[Lesson]:
     """The lessons for a table size, by years left."""
     chance = Random(f"training/{size}")
-    lessons = [Lesson(_FIRST_GUESS, 1.0)] * DEFAULT_RULES.years
+    lessons = [Lesson(FACE_VALUE, 1.0)] * DEFAULT_RULES.years
     played: list[Game] = []
     for _ in range(rounds):
         played = played[-2 * games :] + [_play(size, lessons, chance) for _ in range(games)]
@@ -64,7 +63,7 @@ def _play(size: int, lessons: Sequence[Lesson], chance: Random) -> Game:
         orders = _orders(view, appraiser, chance)
         if board.phase == "market" and len(board.yet_to_play) == 1:
             closed, _ = rehearse(view, orders)
-            columns = zip(*(appraiser.terms(closed, seat) for seat in board.seats), strict=True)
+            columns = zip(*(_merged(appraiser.terms(closed, seat)) for seat in board.seats), strict=True)
             game.leads.insert(0, [list(row) for row in zip(*map(_leads, columns), strict=True)])
             game.levels.insert(0, appraiser.level)
         state, _ = play_turn(state, orders)
@@ -81,6 +80,11 @@ def _orders(view: View, appraiser: Appraiser, chance: Random) -> list[Order]:
     return [*trades(view.board, changes), *card_orders(best_moves(appraiser, after, view))]
 
 
+def _merged(terms: Terms) -> Terms:
+    """This year's income is cash a moment later, so the two share a weight."""
+    return terms._replace(cash=terms.cash + terms.income, income=0.0)
+
+
 def _leads(amounts: Sequence[float]) -> list[float]:
     average = fmean(amounts)
     return [amount - average for amount in amounts]
@@ -94,16 +98,17 @@ def _learn(games: Sequence[Game]) -> list[Lesson]:
         weights = _fit(rows, targets)
         values = [sum(map(mul, weights, row)) for row in rows]
         error = fmean((value - result) ** 2 for value, result in zip(values, results, strict=True)) ** 0.5
-        lessons.append(Lesson(weights, round(0.7 * error / fmean(game.levels[years_left] for game in games), 3)))
+        luck = 0.7 * error / fmean(game.levels[years_left] for game in games)
+        lessons.append(Lesson(weights._replace(income=weights.cash), round(luck, 3)))
         targets = [value + _HINDSIGHT * (target - value) for value, target in zip(values, targets, strict=True)]
     return lessons
 
 
 def _fit(rows: Sequence[Sequence[float]], targets: Sequence[float]) -> Terms:
-    """Least squares, pulled towards the first guess, solved by Gauss-Jordan elimination."""
+    """Least squares, pulled towards `FACE_VALUE`, solved by Gauss-Jordan elimination."""
     columns = [*zip(*rows, strict=True), targets]
     system = [[sum(map(mul, left, right)) / len(rows) for right in columns] for left in columns[:-1]]
-    for at, guess in enumerate(_FIRST_GUESS):
+    for at, guess in enumerate(FACE_VALUE):
         system[at][at] += _CAUTION
         system[at][-1] += _CAUTION * guess
     for at in range(len(system)):
@@ -125,4 +130,4 @@ def _write(games: int) -> None:
 
 
 if __name__ == "__main__":
-    _write(int(sys.argv[1]) if len(sys.argv) > 1 else 500)
+    _write(int(sys.argv[1]) if len(sys.argv) > 1 else 600)

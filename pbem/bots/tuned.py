@@ -1,4 +1,4 @@
-"""The bot that fills seats and minds them for absent players.
+"""The bot that fills seats by default.
 
 It values a holding as the dividends to come plus what the sell-off will bring, and picks the holdings that it can
 afford with the highest value. The weights were found by self-play: see `tuning`.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from pbem.bots.choices import Choice
-from pbem.engine.orders import Bid, Buy, Influence, Order, Sell
+from pbem.engine.orders import Bid, Buy, Influence, Order, Plan, Sell
 from pbem.engine.state import Board, View
 
 
@@ -26,6 +26,23 @@ def trades(board: Board, changes: Sequence[int], slack: int | None = None) -> li
         elif change > 0:
             purchases.append(Buy(change, company, None if slack is None else max(prices[out : out + change + slack])))
     return sales + purchases
+
+
+def guarded_trades(
+    board: Board, changes: Sequence[int], others: Sequence[Sequence[int]], moves: Mapping[str, int]
+) -> list[Order]:
+    """Trades whose limits let each price move one step against them.
+
+    A purchase that fails gives way to one from the other choices, in a company that is neither traded nor lowered.
+    """
+    own, seconds = trades(board, changes, slack=1), []
+    taken = {trade.company for trade in own} | {company for company, by in moves.items() if by < 0}
+    for other in others:
+        for trade in trades(board, other, slack=1):
+            if isinstance(trade, Buy) and trade.company not in taken:
+                taken.add(trade.company)
+                seconds.append(trade)
+    return [Plan((trade, seconds.pop(0))) if seconds and isinstance(trade, Buy) else trade for trade in own]
 
 
 def card_orders(moves: Mapping[str, int]) -> list[Order]:

@@ -3,9 +3,12 @@
 import json
 import time
 from random import Random
+from statistics import fmean
 
 from pbem.bots import BOTS
+from pbem.bots.advice import advise
 from pbem.bots.tournament import play_game, tournament
+from pbem.engine.orders import Bid
 from pbem.engine.record import parse_record, replay
 from pbem.engine.rules import DEFAULT_RULES
 from tests.benchmarks.timing import seconds
@@ -19,24 +22,56 @@ def engine():
     yield "parsing and replaying a five-player record", 1000 * each, "ms", 1000 / 300
 
 
-def bots():
-    times = []
+def wins(player, rival, games=1000, together=False, seats=5):
+    """In percent. Nothing is tuned on these seeds."""
+    results = tournament(DEFAULT_RULES, [player, *[BOTS[rival]] * (seats - 1)], games, "benchmark", together)
+    return 100 * fmean(each.wins[0] for each in results)
 
-    def timed(view, chance):
-        began = time.perf_counter()
-        orders = BOTS["tuned"](view, chance)
-        times.append(time.perf_counter() - began)
+
+def timed(bot, times):
+    def play(view, chance):
+        began = time.process_time()
+        orders = bot(view, chance)
+        times.append(1000 * (time.process_time() - began))
         return orders
 
-    for rival, floor in (("random", 90), ("greedy", 40)):
-        results = tournament(DEFAULT_RULES, [timed, *[BOTS[rival]] * 4], 1000, "pbem")
-        yield (
-            f"games that the tuned bot loses to four {rival} ones",
-            sum(1 - each.wins[0] for each in results) / 10,
-            "%",
-            100 - floor,
-        )
-    yield f"its slowest of {len(times):,} decisions", 1000 * max(times), "ms", 50
+    return play
 
 
-BENCHMARKS = [engine, bots]
+def bots():
+    for name, rival, floor in (("easy", "random", 60), ("tuned", "random", 90), ("tuned", "greedy", 40)):
+        yield f"games that {name} loses to four {rival}", 100 - wins(BOTS[name], rival), "%", 100 - floor
+    times = []
+    yield "games that hard loses to four tuned", 100 - wins(timed(BOTS["hard"], times), "tuned"), "%", 50
+    yield f"the slowest of its {len(times):,} decisions", max(times), "ms of CPU", 50
+    for name in ("tuned", "hard"):
+        times = []
+        for together in (False, True):
+            for game in range(10):
+                play_game(Random(game).randbytes(32), DEFAULT_RULES, [timed(BOTS[name], times)] * 12, together)
+        yield f"the slowest of {len(times):,} decisions of {name} with 12 players", max(times), "ms of CPU", 50
+
+
+def buttons():
+    times = []
+    for together in (False, True):
+        for others_first in (False, True):
+            button = timed(lambda view, _, limits=others_first: advise(view, others_first=limits)[0].orders, times)
+            case = f"{'together' if together else 'turn'} pace, {'with' if others_first else 'no'} limits"
+            won = wins(button, "tuned", together=together)
+            yield f"games that the first button wins against four tuned, {case}", won, "%", 30
+            yield "  and loses", 100 - won, "%", 88
+            yield "  and loses to four easy", 100 - wins(button, "easy", together=together), "%", 65
+    yield "working out the buttons, on average", fmean(times), "ms of CPU", 2
+
+
+def fixed_bids():
+    for amounts in ((50,), (500, 300, 100), (1000, 50), (1000, 600, 400, 200), (1000, 800, 600, 350), (1500, 900, 50)):
+
+        def player(view, chance, amounts=amounts):
+            return [Bid(amounts)] if view.board.step == "1-auction" else BOTS["hard"](view, chance)
+
+        yield f"games that hard wins against four hard with {Bid(amounts)}", wins(player, "hard", 200), "%", 27
+
+
+BENCHMARKS = [engine, bots, buttons, fixed_bids]

@@ -49,6 +49,14 @@ def test_simulate_is_seeded_and_takes_house_rules(pbem):
     assert sum(each["wins"] for each in scores) == pytest.approx(1) and scores[0]["mean_cash"] <= 100
 
 
+def test_simulate_plays_every_level_at_either_pace(pbem):
+    command = ("simulate", "--games", 1, "--bots", "easy,tuned,HARD,button", "--json")
+    in_turn, together = json.loads(pbem(*command)), json.loads(pbem(*command, "--together"))
+    assert [each["bot"] for each in in_turn] == ["easy", "tuned", "hard", "button"]
+    assert in_turn != together
+    assert "easy, tuned, hard" in pbem("simulate", "--bots", "hard,brutal", fails=True)
+
+
 def test_read_shows_orders_or_errors_and_exits_0(pbem):
     cases = TESTS / "reading/cases"
     assert json.loads(pbem("read", cases / "signature-with-order-words.eml", "--json")) == {
