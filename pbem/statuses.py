@@ -19,6 +19,7 @@ OPEN = (Status.LOBBY, *LIVE)
 class Role(StrEnum):
     PLAYER = auto()
     INVITED = auto()
+    DECLINED = auto()  # an invitation
     ASKING = auto()  # to watch
     WATCHER = auto()
 

@@ -17,22 +17,27 @@ class Argument(Enum):
     GAME = auto()  # a game's name
     OPTIONAL_GAME = auto()  # a game's name or nothing; the handler gets nothing
     ADDRESS = auto()
-    ADDRESSES = auto()
+    GUESTS = auto()  # addresses or names, one argument each
+    PLAYER = auto()  # a name
     PLAYER_AND_ADDRESS = auto()
     CHOICE = auto()  # one of the verb's choices
+    OPTIONAL_CHOICE = auto()
     NUMBER = auto()
+    NUMBER_AND_CHOICE = auto()  # the choice is optional
     DURATION = auto()  # 48h
+    DURATION_OR_TIME = auto()  # 48h, or 20:00
     HOURS = auto()  # 22-8, or OFF
-    ABSENCE = auto()  # 72h, until 3 January, or OFF
+    ABSENCE = auto()  # 72h, until 3 January, from 1 May until 3 May, or OFF
     ZONE = auto()  # Europe/Paris, UTC+9
     LANGUAGE = auto()  # fr
+    RULE = auto()  # a dotted key of the rules file, and its value
     NAME = auto()
     TEXT = auto()
     PLAYER_AND_TEXT = auto()  # as one text that opens with the name
 
 
 OWN_WORDS = frozenset(
-    {Argument.GAME, Argument.PLAYER_AND_ADDRESS, Argument.NAME, Argument.TEXT, Argument.PLAYER_AND_TEXT}
+    Argument[name] for name in ("GAME", "GUESTS", "PLAYER", "PLAYER_AND_ADDRESS", "NAME", "TEXT", "PLAYER_AND_TEXT")
 )
 """Arguments that hold the sender's own words, which are never translated."""
 
@@ -60,6 +65,7 @@ class Topic(StrEnum):
     TABLE = auto()
     SETTINGS = auto()
     SETUP = auto()
+    AGAIN = auto()
     ORGANISER = auto()
 
 
@@ -83,6 +89,8 @@ class Verb:
     """Whether it cannot be taken back."""
     stands_alone: bool = False
     """Whether it is refused beside orders."""
+    is_basic: bool = False
+    """Whether a newcomer needs it, so that `HELP` opens with it."""
     steers_orders: bool = False
     """Whether it says when orders run. In a trial nothing runs, so it is passed over."""
     needs_yes: bool = False
@@ -100,25 +108,31 @@ _OWN, _ON_OFF = Reach.OWN_SETTINGS, ("ON", "OFF")
 
 # fmt: off
 _ROWS = (
-    Verb("BID", _T.ORDERS, _A.ORDER, ("300 200 100",), Who.PLAYER, LIVE),
-    Verb("BUY", _T.ORDERS, _A.ORDER, ("2 STEEL MAX 1400",), Who.PLAYER, LIVE),
-    Verb("SELL", _T.ORDERS, _A.ORDER, ("ALL STEEL MIN 1200",), Who.PLAYER, LIVE),
-    Verb("RAISE", _T.ORDERS, _A.ORDER, ("STEEL",), Who.PLAYER, LIVE),
-    Verb("LOWER", _T.ORDERS, _A.ORDER, ("STEEL",), Who.PLAYER, LIVE),
-    Verb("PASS", _T.ORDERS, _A.ORDER, who=Who.PLAYER, when=LIVE),
+    Verb("BID", _T.ORDERS, _A.ORDER, ("300 200 100",), Who.PLAYER, LIVE, is_basic=True),
+    Verb("BUY", _T.ORDERS, _A.ORDER, ("2 STEEL", "2 STEEL MAX 1400", "2 STEEL MAX 1400 ELSE BUY 2 OIL"), Who.PLAYER,
+         LIVE, is_basic=True),
+    Verb("SELL", _T.ORDERS, _A.ORDER, ("1 STEEL", "ALL STEEL MIN 1200"), Who.PLAYER, LIVE, is_basic=True),
+    Verb("RAISE", _T.ORDERS, _A.ORDER, ("STEEL",), Who.PLAYER, LIVE, is_basic=True),
+    Verb("LOWER", _T.ORDERS, _A.ORDER, ("STEEL",), Who.PLAYER, LIVE, is_basic=True),
+    Verb("PASS", _T.ORDERS, _A.ORDER, who=Who.PLAYER, when=LIVE, is_basic=True),
     Verb("TRY", _T.ORDERS),
     Verb("WAIT", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1, steers_orders=True),
     Verb("READY", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1, steers_orders=True),
     Verb("CANCEL", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=-1, steers_orders=True),
+    Verb("UNDO", _T.ORDERS, _A.OPTIONAL_CHOICE, ("", "OFF"), Who.PLAYER, OPEN, rank=-2, choices=_ON_OFF, is_final=True),
     Verb("YES", _T.ORDERS, needs_game=False),
+    Verb("NO", _T.ORDERS, reach=_OWN, needs_game=False, stands_alone=True),
 
-    Verb("STATUS", _T.TABLE, _A.OPTIONAL_GAME, who=Who.MEMBER, reach=Reach.NOTHING),
+    Verb("RULES", _T.TABLE, reach=Reach.NOTHING, is_basic=True),
+    Verb("STATUS", _T.TABLE, _A.OPTIONAL_GAME, who=Who.MEMBER, reach=Reach.NOTHING, is_basic=True),
     Verb("HISTORY", _T.TABLE, _A.OPTIONAL_GAME, who=Who.MEMBER, reach=Reach.NOTHING),
     Verb("GAMES", _T.TABLE, reach=Reach.NOTHING, needs_game=False),
     Verb("HELP", _T.TABLE, reach=Reach.NOTHING, needs_game=False),
     Verb("SAY", _T.TABLE, _A.TEXT, ("…",), Who.PLAYER, _NOT_ABANDONED),
     Verb("TELL", _T.TABLE, _A.PLAYER_AND_TEXT, ("Bob …",), Who.PLAYER, _NOT_ABANDONED),
-    Verb("AWAY", _T.TABLE, _A.ABSENCE, ("until 3 January", "OFF"), Who.PLAYER, LIVE, is_final=True),
+    Verb("NUDGE", _T.TABLE, _A.PLAYER, ("Bob",), Who.PLAYER, (*_LOBBY, *_RUNNING), is_final=True),
+    Verb("AWAY", _T.TABLE, _A.ABSENCE, ("until 3 January", "from 10 January until 15 January", "OFF"), Who.PLAYER,
+         LIVE, is_final=True),
     Verb("RESIGN", _T.TABLE, _A.OPTIONAL_GAME, who=Who.PLAYER, when=LIVE, rank=3, is_final=True, stands_alone=True),
 
     Verb("TIMEZONE", _T.SETTINGS, _A.ZONE, ("Paris",), reach=_OWN, rank=-3, needs_game=False),
@@ -131,15 +145,24 @@ _ROWS = (
     Verb("STOP", _T.SETTINGS, reach=_OWN, rank=4, needs_game=False, is_final=True, stands_alone=True),
 
     Verb("NEW", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True, needs_yes=True),
-    Verb("INVITE", _T.SETUP, _A.ADDRESSES, ("friend@example.org",), Who.ORGANISER, _LOBBY, is_final=True),
+    Verb("INVITE", _T.SETUP, _A.GUESTS, ("friend@example.org", "Bob"), Who.ORGANISER, _LOBBY, is_final=True),
+    Verb("UNINVITE", _T.SETUP, _A.GUESTS, ("friend@example.org",), Who.ORGANISER, _LOBBY, rank=-1, is_final=True),
     Verb("SEATS", _T.SETUP, _A.NUMBER, ("5",), Who.ORGANISER, _LOBBY, is_final=True),
-    Verb("BOTS", _T.SETUP, _A.NUMBER, ("2",), Who.ORGANISER, _LOBBY, is_final=True),
+    Verb("BOTS", _T.SETUP, _A.NUMBER_AND_CHOICE, ("2", "2 EASY", "2 HARD"), Who.ORGANISER, _LOBBY,
+         choices=("EASY", "TUNED", "HARD"), is_final=True),
     Verb("PACE", _T.SETUP, _A.CHOICE, ("TOGETHER", "TURN"), Who.ORGANISER, _LOBBY, choices=("TURN", "TOGETHER")),
-    Verb("DEADLINE", _T.SETUP, _A.DURATION, ("48h",), Who.ORGANISER, _LOBBY),
+    Verb("DEADLINE", _T.SETUP, _A.DURATION_OR_TIME, ("48h", "20:00"), Who.ORGANISER, OPEN),
+    Verb("WEEKENDS", _T.SETUP, _A.CHOICE, ("OFF", "ON"), Who.ORGANISER, OPEN, choices=_ON_OFF),
     Verb("GRACE", _T.SETUP, _A.DURATION, ("12h",), Who.ORGANISER, _LOBBY),
+    Verb("RULE", _T.SETUP, _A.RULE, ("years 3",), Who.ORGANISER, _LOBBY),
+    Verb("HINTS", _T.SETUP, _A.CHOICE, ("OFF", "ON"), Who.ORGANISER, OPEN, choices=_ON_OFF),
     Verb("JOIN", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True),
     Verb("WATCH", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True),
     Verb("LEAVE", _T.SETUP, _A.OPTIONAL_GAME, rank=3, is_final=True, stands_alone=True),
+
+    Verb("REMATCH", _T.AGAIN, rank=-4, is_final=True, stands_alone=True),
+    Verb("PRACTICE", _T.AGAIN, reach=Reach.ENTRY, rank=-4, is_final=True, stands_alone=True),
+    Verb("SCORES", _T.AGAIN, reach=Reach.NOTHING, needs_game=False),
 
     Verb("START", _T.ORGANISER, _A.OPTIONAL_GAME, who=Who.ORGANISER, when=_LOBBY, rank=2, is_final=True),
     Verb("ABANDON", _T.ORGANISER, _A.OPTIONAL_GAME, who=Who.ORGANISER, when=OPEN, rank=3, is_final=True,

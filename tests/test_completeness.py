@@ -34,6 +34,7 @@ def kinds_of(base):
 def wanted_sentences():
     return {
         *(f"help_{verb.name}" for verb in typed_verbs()),
+        *(f"brief_{verb.name}" for verb in typed_verbs() if verb.is_basic),
         *(f"why_{reason}" for reasons in kinds_of(Reason) for reason in reasons),
         *(f"note_{kind}" for kinds in kinds_of(NoteKind) for kind in kinds),
     }
@@ -41,7 +42,7 @@ def wanted_sentences():
 
 def written_sentences():
     source = "".join(path.read_text() for path in BUILT_IN.glob("sentences/*.j2"))
-    return set(re.findall(r"{% macro ((?:help|why|note)_\w+)", source))
+    return set(re.findall(r"{% macro ((?:help|brief|why|note)_\w+)", source))
 
 
 def lacks(code):

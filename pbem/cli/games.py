@@ -20,6 +20,12 @@ class Pace(StrEnum):
     together = "together"
 
 
+class Level(StrEnum):
+    easy = "easy"
+    tuned = "tuned"
+    hard = "hard"
+
+
 @app.command()
 def new(
     name: Name,
@@ -33,6 +39,10 @@ def new(
     bots: Annotated[int, typer.Option(min=0, help="Further seats, played by bots.")] = 0,
     grace: Annotated[str | None, typer.Option(help="One extension for each player's first missed deadline.")] = None,
     config: ConfigOption = None,
+    bot_level: Annotated[Level, typer.Option("--bot-level", "--level", help="How well the bots play.")] = Level.tuned,
+    hints: Annotated[
+        bool, typer.Option(help="Whether the reports' buttons are sound turns, or plain examples.")
+    ] = True,
 ) -> None:
     """Start a game at once, also while the server runs."""
     from datetime import timedelta
@@ -51,7 +61,7 @@ def new(
     own_rules = load_rules(rules) if rules else None
     with open_desk(config, create=True) as tx:
         terms = own_rules or tx.policy.rules, period or tx.policy.deadline, pace.value
-        table = start_game(tx, Setup(name, players, *terms, chosen_seed, bots, extension))
+        table = start_game(tx, Setup(name, players, *terms, chosen_seed, bots, extension, bot_level.value, hints))
     print(f"Started {name} for {', '.join(each.name for each in table.players)}. `pbem serve` sends their mail.")
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from pbem.config import Config, Listen
 from pbem.demo.archive import write_archive
-from pbem.demo.players import Postbox, play_scripted, play_typed
+from pbem.demo.players import Postbox, ask_for_rematch, play_scripted, play_typed
 from pbem.engine.record import replay
 from pbem.referee.admin.hosting import Setup, find_game, start_game
 from pbem.reports.figures import standings
@@ -38,10 +38,12 @@ def run_demo(players: int, out: Path, language: str, *, take_a_seat: bool) -> No
             play_scripted(postbox, Random(secrets.token_bytes(8)))
         with server.referee.transaction() as tx:
             game = replay(find_game(tx, _GAME).record)
-    board = game.states[-1].board
-    if board.phase == "over":
-        print("\nThe ranking")
-        for each in standings(board):
-            print(f"{each.rank:>3}. {game.record.players[each.seat]:<8} ${each.cash:,}")
+        board = game.states[-1].board
+        if board.phase == "over":
+            print("\nThe ranking")
+            for each in standings(board):
+                print(f"{each.rank:>3}. {game.record.players[each.seat]:<8} ${each.cash:,}")
+        if not take_a_seat:
+            ask_for_rematch(postbox)
     write_archive(out, postbox.history, game, language)
     print(f"\nAll {len(postbox.history)} mails are in {out / 'index.html'}")

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import html
 import re
 import smtplib
 import sys
@@ -11,11 +12,12 @@ from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid, parseaddr
 from pathlib import Path
 from random import Random
+from urllib.parse import parse_qs, urlsplit
 
 from pbem.server import Server
 from pbem.store.health import health
 
-_EXAMPLE = re.compile(r"^  “[^(]+", re.MULTILINE)
+_BUTTON = re.compile(r'href="(mailto:[^"]*)"')
 _STYLES = ("{}", "Hi all,\n\n{}\n\nThanks", "{}\n\nSent from my iPhone")
 
 
@@ -69,16 +71,39 @@ def text_of(mail: EmailMessage) -> str:
     return str(body.get_content()) if body else ""
 
 
+def buttons_of(mail: EmailMessage) -> list[str]:
+    """The text that each button of a mail would send."""
+    body = mail.get_body(("html",))
+    links = _BUTTON.findall(body.get_content() if body else "")
+    texts = (parse_qs(urlsplit(html.unescape(link)).query)["body"][0] for link in links)
+    return [text.partition("\r\n\r\n")[0].replace("\r\n", "\n") for text in texts]
+
+
 def play_scripted(postbox: Postbox, chance: Random) -> None:
     step = None
     while prompts := [mail for mail in postbox.collect() if mail["X-PBEM-Awaiting"] == "yes"]:
         for mail in prompts:
-            examples = ["; ".join(re.findall("“(.*?)”", example)) for example in _EXAMPLE.findall(text_of(mail))]
-            orders = chance.choice(examples if "auction" in mail["X-PBEM-Step"] else examples[:2])
-            postbox.reply(mail, chance.choice(_STYLES).format(orders.replace("; ", "\n").lower()))
+            orders = chance.choice(buttons_of(mail)[:2])
+            postbox.reply(mail, chance.choice(_STYLES).format(orders.lower()))
             label = mail["X-PBEM-Step"] if mail["X-PBEM-Step"] != step else ""
             step = mail["X-PBEM-Step"]
-            print(f"{label:<11}{postbox.names[mail['To']]:<7}{orders}", flush=True)
+            print(f"{label:<11}{postbox.names[mail['To']]:<7}{'; '.join(orders.splitlines())}", flush=True)
+
+
+def ask_for_rematch(postbox: Postbox) -> None:
+    """One player answers the last mail, and the others accept. Then that player asks for the league."""
+    last = postbox.history[-1][1]
+    asker = postbox.names[last["To"]]
+    postbox.reply(last, "REMATCH")
+    guests = [mail for mail in postbox.collect() if mail["X-PBEM-Kind"] == "confirm"]
+    print(f"\n{asker} replies REMATCH, and the {len(guests)} others are invited to {guests[0]['X-PBEM-Game']}.")
+    for invitation in guests:
+        postbox.reply(invitation, "Count me in!")
+    first = [mail for mail in postbox.collect() if mail["To"] == last["To"]][-1]
+    print(f"They accept, and it begins: {first['Subject']}")
+    postbox.reply(first, "SCORES")
+    paragraphs = text_of(postbox.collect()[-1]).split("\n\n")
+    print(f"\n{asker} replies SCORES:\n\n{next(each for each in paragraphs if asker in each)}")
 
 
 def play_typed(postbox: Postbox) -> None:

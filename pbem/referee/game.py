@@ -59,12 +59,6 @@ def orders_in(stored: str | None) -> tuple[Order, ...] | None:
     return None if stored is None else tuple(map(parse_order, stored.splitlines()))
 
 
-def _is_mostly_a_bots(player: Member) -> bool:
-    """For a seat that a person has held."""
-    was_held = player.control != Control.BOT or not player.name.startswith("Bot ")
-    return was_held and player.bot_moves > (player.own_moves or 0)
-
-
 @dataclass
 class Table:
     """A game with its members."""
@@ -159,6 +153,13 @@ class Table:
     def is_owing(self, member: Member) -> bool:
         return any(player is member for player in self.owing())
 
+    def _was_played_for(self, player: Member) -> bool:
+        """Whether the seat bears a person's name, though a bot has made most of its moves."""
+        if not player.bot_moves or (player.control == Control.BOT and player.name.startswith("Bot ")):
+            return False
+        own_moves = self.place.step - 1 - player.bot_moves if player.own_moves is None else player.own_moves
+        return player.bot_moves > own_moves
+
     def add_step(self, orders: Sequence[Sequence[Order]]) -> None:
         step = Step(self.board.step, tuple(map(tuple, orders)))
         self.game.steps, self.game.turns = json.dumps([*json.loads(self.game.steps), step.as_json()]), "[]"
@@ -197,7 +198,7 @@ class Table:
             runs_at=max(filter(None, (own.bid_cools_at, own.market_cools_at)), default=None) if own else None,
             hints=game.hints,
             is_practice=game.is_practice,
-            played_by_bots=tuple(player.seat or 0 for player in players if _is_mostly_a_bots(player)),
+            played_by_bots=tuple(player.seat or 0 for player in players if self._was_played_for(player)),
             rules=self.rules,
             bot_level=game.bot_level,
         )

@@ -61,3 +61,20 @@ def find_player(text: str, players: Sequence[Member]) -> tuple[Member, str] | No
         if len(found) == 1:
             return found[0], " ".join(words[length:]).lstrip(":,-–— ")
     return None
+
+
+def find_guest(text: str, members: Sequence[Member]) -> Member | None:
+    """In a lobby: by name, or by the address that the organiser typed, or by the part of it before the @."""
+    typed = [member for member in members if not member.name and member.address]
+    if "@" in text:
+        found = [member for member in typed if member.address == text.lower()]
+        return found[0] if found else None
+    if (named := find_player(text, [member for member in members if member.name])) and not named[1]:
+        return named[0]
+    found = [each for each in typed if name_key(text) in _local_names(each.address or "")]
+    return found[0] if len(found) == 1 else None
+
+
+def _local_names(address: str) -> tuple[str, str]:
+    whole = name_key(name_for("", address))
+    return whole, whole.partition(" ")[0]

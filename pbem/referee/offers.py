@@ -43,3 +43,7 @@ class Offer:
     def from_json(cls, data: Mapping[str, Any]) -> "Offer":
         expires = datetime.fromisoformat(data["expires"]) if data["expires"] else None
         return cls(tuple(map(from_json, data["commands"])), expires, data["is_confirmation"], data["games"])
+
+
+INVITATION = Offer((Request("TAKE_SEAT"),), is_confirmation=True)
+"""It stands for as long as the seat does, which its handler checks."""

@@ -1,6 +1,6 @@
 """One database transaction, with the time, the host's settings, and the games and people loaded so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,7 +12,7 @@ from pbem.reading.text import fold
 from pbem.referee.game import Table
 from pbem.referee.policy import Policy
 from pbem.reports.composer import Press
-from pbem.statuses import OPEN, Role
+from pbem.statuses import OPEN, Role, Status
 from pbem.store.tables import Game, Member, Person
 
 _GAME_WITH_MEMBERS = (
@@ -40,14 +40,19 @@ class Transaction:
         game_id = self.session.exec(select(Game.id).where(Game.key == fold(name))).first()
         return None if game_id is None else self.table(game_id)
 
-    def tables_of(self, address: str) -> list[Table]:
-        """The unfinished games in which this address plays or watches."""
+    def tables_of(self, address: str, roles: Sequence[Role] = (Role.PLAYER, Role.WATCHER)) -> list[Table]:
+        """The unfinished games in which this address plays or watches, or has another of these roles."""
         self.session.flush()
         theirs = select(Game.id).join(Member).where(Member.address == address, col(Game.status).in_(OPEN))
-        found = self.session.exec(
-            theirs.where(col(Member.role).in_((Role.PLAYER, Role.WATCHER))).order_by(col(Game.id))
-        )
+        found = self.session.exec(theirs.where(col(Member.role).in_(roles)).order_by(col(Game.id)))
         return [self.table(game_id) for game_id in found.all()]
+
+    def finished_tables_of(self, address: str, most: int) -> list[Table]:
+        """The games that this address has played to the end, the latest first."""
+        self.session.flush()
+        theirs = select(Game.id).join(Member).where(Member.address == address, Member.role == Role.PLAYER)
+        latest = theirs.where(Game.status == Status.OVER).order_by(col(Game.ended_at).desc(), col(Game.id).desc())
+        return [self.table(game_id) for game_id in self.session.exec(latest.limit(most)).all()]
 
     def known(self, address: str) -> Person | None:
         if address not in self._people:

@@ -16,6 +16,7 @@ def test_the_demo_plays_a_game_and_leaves_every_mail_to_browse(host):
     printed, out = host.says("demo", "--players", 3, "--out", "out"), host.folder / "out"
     board = replay(parse_record(json.loads((out / "demo.json").read_text()))).states[-1].board
     assert board.phase == "over" and re.search(rf"1\. \w+ +\${max(board.cash):,}", printed)
+    assert "[demo-2] Year 1 of 5" in printed and len(re.findall(r"(?m)^\w+ +1 +[01] +\d{3,4} ", printed)) == 3
     links = {link.attributes["href"] for link in LexborHTMLParser((out / "index.html").read_text()).css("a")}
     assert {f"mails/{path.name}" for path in out.glob("mails/*")} | {"game.html"} == links
 

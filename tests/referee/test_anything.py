@@ -12,7 +12,9 @@ USUAL = ["pass", "yes", "yes", "bid 100", "buy 1 oil", "sell all oil", "raise oi
 RARE = """wait|ready|cancel|try|history|games|help|say hi|TELL Bob hi|away 3d|away off|NAME {name}|language fr|friday
     |timezone Tokyo|timezone UTC-7|quiet 20-10|quiet off|calendar on|reports mine|reports all|stop|resign|leave
     |pause|resume|resume|extend 5h|start|START sunday|abandon|NEW sunday|JOIN sunday|WATCH friday|WATCH sunday
-    |invite {address}|replace {name} {address}|ADDRESS {address}|seats 3|bots 1|pace together|deadline 2h|grace 3h"""
+    |invite {address}|replace {name} {address}|ADDRESS {address}|seats 3|bots 1|pace together|deadline 2h|grace 3h
+    |no|undo|UNDO OFF|NUDGE {name}|INVITE {name}|UNINVITE {address}|REMATCH|PRACTICE|SCORES|RULES|RULE years 1|HINTS OFF
+    |WEEKENDS OFF|DEADLINE 20:00|AWAY from 9 March until 12 March|BOTS 1 EASY|The weather is lovely here."""
 
 
 def wander(world, seed, moves):

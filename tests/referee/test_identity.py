@@ -30,7 +30,12 @@ def test_the_address_wins_then_in_reply_to_and_references_do_not_count(world):
     world.start([ann, bob], game="sunday")
     sunday = ann.last
     assert ann.replies("bid 100", friday, headers={"To": sunday["Reply-To"], "Subject": "Re:"}).game == "sunday"
-    assert ann.replies("bid 100", friday, headers={"To": SERVER, "In-Reply-To": sunday["Message-ID"]}).game == "sunday"
+    assert (
+        ann.replies(
+            "bid 100", friday, headers={"To": SERVER, "In-Reply-To": sunday["Message-ID"], "Subject": "Re:"}
+        ).game
+        == "sunday"
+    )
     assert ann.writes("bid 100", headers={"References": friday["Message-ID"]})[0].kind == "confirm"
 
 

@@ -77,7 +77,6 @@ def test_a_name_is_taken_once(world, people):
 def test_whoever_ignores_an_invitation_gets_no_second_mail(world, people):
     ann, bob, _ = people
     create(ann, f"new friday\ninvite {bob.address}")
-    assert bob.replies("Who is this?") is None
     ann.replies(f"invite {bob.address}")
     create(ann, f"new sunday\ninvite {bob.address}")
     ann.replies("abandon")

@@ -4,7 +4,9 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from sqlmodel import delete, update
 
+from pbem.bots.tuned import tuned_orders
 from pbem.engine import play
 from pbem.engine.happenings import Happening
 from pbem.engine.record import replay
@@ -12,8 +14,9 @@ from pbem.engine.rules import Rules
 from pbem.engine.stored_rules import ABSENT_KEYS, stored_rules
 from pbem.referee import game
 from pbem.referee.admin.forgetting import forget
-from pbem.store.tables import Bulletin
-from tests.support.mails import Sent
+from pbem.store.tables import Bulletin, Member
+from pbem.store.tables.league import Placing
+from tests.support.mails import Sent, league
 
 
 @pytest.fixture
@@ -100,3 +103,23 @@ def test_an_absent_key_of_stored_rules_has_a_fixed_meaning(monkeypatch):
     monkeypatch.setattr("pbem.engine.stored_rules.Rules", Later)
     rules = stored_rules({"auction": {"price": "second"}})
     assert (Later().years, rules.years, rules.auction.minimum, rules.auction.price) == (7, 5, 50, "second")
+
+
+def test_a_game_that_was_over_counts_in_the_league_and_can_be_played_again(stored):
+    world = stored()
+    ann, bob = people(world, "Ann Bob")
+    last = ann.last
+    assert {name: row[0] for name, row in league(ann.replies("SCORES")).items()} == {"Ann": 1, "Bob": 1}
+    ann.replies("REMATCH", last)
+    assert bob.replies("yes").step == "1-auction"
+
+
+def test_a_stored_seat_that_the_caretaker_played_is_known_by_its_moves(world):
+    ann, bob = world.start(rules=Rules(years=1))
+    while (table := world.table()).step != "over":
+        player = world.awaited([ann, bob])[0]
+        player.replies("\n".join(map(str, tuned_orders(table.position.state.view(1)))) if player is bob else "pass")
+    with world.server.database.transaction() as session:  # as schema 0002 left it
+        session.exec(update(Member).values(own_moves=None))
+        session.exec(delete(Placing))
+    assert set(league(ann.replies("SCORES"))) == {"Ann"}

@@ -71,3 +71,8 @@ def compose(sender, text, date, to=None, subject="Hello", headers=()):
             mail[name] = value
     mail.set_content(text)
     return mail.as_bytes()
+
+
+def league(mail):
+    """The answer to SCORES, as each name's games, wins and rating."""
+    return {name: tuple(map(int, row)) for name, *row in re.findall(r"^(\w+) +(\d+) +(\d+) +(\d+) ", mail.text, re.M)}

@@ -86,6 +86,8 @@ def _erase_mentions(session: Session, address: str) -> None:
     for mails, unfinished in ((Incoming, "new"), (Outgoing, "queued")):
         for mail in _naming(session, mails, mails.raw, address):
             mail.raw = mail.raw if mail.state == unfinished else None
+    for bulletin in _naming(session, Bulletin, Bulletin.facts, address):
+        session.delete(bulletin)
     for token in _naming(session, Token, Token.offer, address):
         token.offer = None
     for mark in _naming(session, Mark, Mark.value, address):

@@ -35,6 +35,8 @@ class Setup:
     seed: bytes | None = None
     bots: int = 0
     grace: timedelta = timedelta()
+    bot_level: str = "tuned"
+    hints: bool = True
 
 
 def find_game(tx: Transaction, name: str) -> Table:
@@ -53,6 +55,7 @@ def start_game(tx: Transaction, setup: Setup) -> Table:
         raise _host_error(tx, NotAllowed("", refusal.reason, refusal.detail)) from None
     game = table.game
     game.pace, game.bots, game.grace_seconds = setup.pace, setup.bots, int(setup.grace.total_seconds())
+    game.bot_level, game.hints = setup.bot_level, setup.hints
     for name, address in players:
         give_seat(tx, table, address, name)
     finish(tx, begin(tx, table))
@@ -66,6 +69,7 @@ def command(tx: Transaction, name: str, request: Request) -> Table:
         changes = run_commands(Caller(tx, "", tx.now, table.game.id), [Said("", request)])
     except Refused as refused:
         raise _host_error(tx, refused.problems[0]) from None
+    table.game.touched_at = tx.now
     finish(tx, [Changed(table.game.id), *changes])
     return table
 

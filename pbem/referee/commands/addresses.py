@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from sqlmodel import col, delete, update
+from sqlmodel import col, delete, select, update
 
 from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Denied, Refusal
@@ -10,7 +10,8 @@ from pbem.referee.changes import Changes, Entered, note, notice, question
 from pbem.referee.commands.invitations import may_write_to
 from pbem.referee.offers import LASTS, Offer
 from pbem.reports.views import NoteKind
-from pbem.store.tables import Bulletin, Person, Token
+from pbem.statuses import Status
+from pbem.store.tables import Bulletin, Game, Member, Person, Token
 
 _MOST_ALIASES = 5
 _MOVES_ALONG = ("name", "language", "zone", "utc_offset", "quiet", "calendar", "only_own_turns")
@@ -58,6 +59,13 @@ def on_move(caller: Caller, old: str) -> Changes:
             member.address, member.thread = new, None
         if table.game.organiser == old:
             table.game.organiser = new
+    tx.session.flush()
+    finished = (
+        select(Game.id).where(Game.status == Status.OVER).except_(select(Member.game_id).where(Member.address == new))
+    )
+    tx.session.exec(
+        update(Member).where(col(Member.address) == old, col(Member.game_id).in_(finished)).values(address=new)
+    )
     changed = note(Told.ADDRESS_CHANGED, address=new)
     in_other_games = [notice(new, changed, table=table) for table in tables[1:]]
     return [Entered(tables[0].game.id), changed, *in_other_games, notice(old, changed)]

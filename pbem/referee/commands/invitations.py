@@ -1,11 +1,96 @@
-"""Mail to someone who did not write to us. It is rationed, so that the server is of no use to a spammer."""
+"""Inviting people to a lobby. Mail to someone who did not write to us is rationed, so it is no use to a spammer."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from enum import auto
+from typing import NamedTuple
 
+from sqlmodel import col, update
+
+from pbem.engine.reasons import Reason
+from pbem.engine.rules import MAX_PLAYERS
 from pbem.referee.caller import Caller, Denied, Refusal
+from pbem.referee.changes import Changes, note, notice
+from pbem.referee.game import Table
+from pbem.referee.league.people import find_companion
+from pbem.referee.names import find_guest, shown
+from pbem.referee.outbound.inviting import invitation
+from pbem.referee.play import seats
+from pbem.reports.views import NoteKind
+from pbem.statuses import Role
 from pbem.store.marks import spend
+from pbem.store.tables import Member, Outgoing
 
 _DAY = timedelta(days=1)
+
+
+class Why(Reason):
+    NOT_A_COMPANION = auto()
+    NOT_A_GUEST = auto()
+
+
+class Told(NoteKind):
+    INVITED = auto()
+    NOT_INVITED = auto()
+    UNINVITED = auto()
+    YOU_WERE_UNINVITED = auto()
+
+
+class Guest(NamedTuple):
+    address: str
+    name: str = ""
+    """For someone who is invited by name. The organiser is then never shown the address."""
+
+    def __str__(self) -> str:
+        return shown(self.name) if self.name else self.address
+
+
+def on_invite(caller: Caller, *addresses: str) -> Changes:
+    """Each is an address, or the name of someone whom the organiser has played with."""
+    return send_invitations(caller, caller.in_game(), [_guest(caller, each) for each in addresses])
+
+
+def on_uninvite(caller: Caller, *guests: str) -> Changes:
+    tx, table = caller.tx, caller.in_game()
+    changes: Changes = []
+    for text in guests:
+        member = named_guest(table, text)
+        address = member.address or ""
+        if address == table.game.organiser:
+            raise Refusal(Why.NOT_A_GUEST, text)
+        unsent = col(Outgoing.game_id) == table.game.id, col(Outgoing.recipient) == address
+        tx.session.exec(
+            update(Outgoing).where(*unsent, col(Outgoing.state) == "queued").values(state="dropped", done_at=tx.now)
+        )
+        changes += [*seats.withdraw(tx, table, member), note(Told.UNINVITED, guest=str(Guest(address, member.name)))]
+        if member.role == Role.PLAYER:
+            changes.append(notice(address, note(Told.YOU_WERE_UNINVITED, game=table.game.name)))
+    return changes
+
+
+def named_guest(table: Table, text: str) -> Member:
+    member = find_guest(text, table.members)
+    if member is None:
+        raise Refusal(Why.NOT_A_GUEST, text)
+    return member
+
+
+def send_invitations(caller: Caller, table: Table, guests: Sequence[Guest]) -> Changes:
+    guests = list({guest.address: guest for guest in guests}.values())
+    new = [guest for guest in guests if table.member(guest.address) is None]
+    if len(table.members) + len(new) > 2 * MAX_PLAYERS:
+        raise Refusal(Denied.TOO_MANY_INVITATIONS, 2 * MAX_PLAYERS - 1)
+    invited = [guest for guest in new if caller.is_host or may_write_to(caller, guest.address)]
+    changes: Changes = []
+    for guest in invited:
+        member = Member(game_id=table.game.id, name=guest.name, address=guest.address, role=Role.INVITED)
+        caller.tx.add_member(table, member)
+        changes.append(invitation(caller.tx, table, guest.address))
+    if invited:
+        changes.append(note(Told.INVITED, addresses=list(map(str, invited))))
+    if left_out := [str(guest) for guest in guests if guest not in invited]:
+        changes.append(note(Told.NOT_INVITED, addresses=left_out, game=table.game.name))
+    return changes
 
 
 def may_write_to(caller: Caller, address: str) -> bool:
@@ -23,5 +108,15 @@ def may_write_to(caller: Caller, address: str) -> bool:
         if not spend(tx.session, key, tx.now, limit, _DAY):
             raise Refusal(Denied.TOO_MANY_INVITATIONS, limit)
     person.invited = True
-    person.language = person.language or caller.person.language
+    if not person.consented:  # someone who has played here keeps the language of their other games
+        person.language = person.language or caller.person.language
     return True
+
+
+def _guest(caller: Caller, text: str) -> Guest:
+    if "@" in text:
+        return Guest(text)
+    found = find_companion(caller.tx, caller.address, text)
+    if found is None:
+        raise Refusal(Why.NOT_A_COMPANION, text)
+    return Guest(*found)

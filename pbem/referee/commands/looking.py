@@ -4,12 +4,15 @@ from typing import Any
 
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Answer, Changes, ShowBoard
+from pbem.referee.league.scores import scores_around
+from pbem.referee.schedule.rhythm import rhythm_notes
 
 _MOST_GAMES_LISTED = 50
 
 
 def on_status(caller: Caller) -> Changes:
-    return [ShowBoard("status")]
+    table = caller.in_game()
+    return [ShowBoard("status"), *([] if table.has_begun else rhythm_notes(table))]
 
 
 def on_history(caller: Caller) -> Changes:
@@ -22,7 +25,18 @@ def on_help(caller: Caller) -> Changes:
 
 def on_games(caller: Caller) -> Changes:
     def facts() -> dict[str, Any]:
-        tables = caller.tx.tables_of(caller.address)[:_MOST_GAMES_LISTED]
-        return {"games": [table.view(table.member(caller.address)) for table in tables]}
+        tx, address = caller.tx, caller.address
+        tables = [*tx.tables_of(address)[:_MOST_GAMES_LISTED], *tx.finished_tables_of(address, _MOST_GAMES_LISTED)]
+        return {"games": [table.view(table.member(address)) for table in tables]}
 
     return [Answer("games", "games", facts)]
+
+
+def on_rules(caller: Caller) -> Changes:
+    """This game's rules, or without a game those that a new one would have."""
+    table = caller.table if caller.member or caller.is_invited else None
+    return [Answer("rules", "rules", lambda: {"rules": table.rules if table else caller.tx.policy.rules})]
+
+
+def on_scores(caller: Caller) -> Changes:
+    return [Answer("scores", "scores", lambda: {"scores": scores_around(caller.tx, caller.address)})]

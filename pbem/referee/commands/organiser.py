@@ -2,12 +2,10 @@
 
 from enum import auto
 
-from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, announcement, note, notice, question
+from pbem.referee.changes import Changes, announcement, note, notice
 from pbem.referee.commands.invitations import may_write_to
-from pbem.referee.names import shown
-from pbem.referee.offers import LASTS, Offer
+from pbem.referee.outbound.inviting import invitation
 from pbem.referee.play import seats
 from pbem.referee.play.advance import call_off
 from pbem.reports.views import NoteKind
@@ -38,5 +36,4 @@ def on_replace(caller: Caller, name: str, address: str) -> Changes:
     if old:
         farewell = note(Told.YOU_WERE_REPLACED, game=table.game.name)
         changes.append(farewell if old == caller.address else notice(old, farewell))
-    offer = Offer((Request("TAKE_SEAT"),), tx.now + LASTS, is_confirmation=True)
-    return [*changes, question(address, offer, table, "seat", old=shown(player.name))]
+    return [*changes, invitation(tx, table, address)]

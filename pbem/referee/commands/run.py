@@ -72,4 +72,6 @@ def _run(caller: Caller, request: Request, *, beside_orders: bool) -> Changes:
 
 
 def _invites(change: object, caller: Caller) -> bool:
-    return isinstance(change, Send) and change.game_id == caller.game_id and change.offer == lobby.INVITATION
+    return (
+        isinstance(change, Send) and change.game_id == caller.game_id and change.facts.get("question") == "invitation"
+    )

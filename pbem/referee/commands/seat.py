@@ -5,7 +5,7 @@ from enum import auto
 from pbem.engine.reasons import Reason
 from pbem.referee.caller import Caller, Denied, Refusal
 from pbem.referee.changes import CatchUp, Changes, announcement, note
-from pbem.referee.commands.lobby import sit_down
+from pbem.referee.commands.lobby import sit_down, too_late
 from pbem.referee.names import LONGEST_NAME, is_usable, name_key, shown, tidy_name
 from pbem.referee.play import seats
 from pbem.reports.views import NoteKind
@@ -27,11 +27,11 @@ def on_take_seat(caller: Caller) -> Changes:
     if table is None:
         raise Refusal(Denied.NOTHING_TO_CONFIRM)
     member = table.member(caller.address)
-    if member and member.role == Role.INVITED:
+    if member and member.role in (Role.INVITED, Role.DECLINED):
         return sit_down(caller, table)
     player = next((each for each in table.players if each.successor == caller.address), None)
     if player is None or table.game.status not in LIVE:
-        raise Refusal(Denied.ALREADY_STARTED if table.has_begun and member is None else Denied.NOTHING_TO_CONFIRM)
+        raise too_late(table) if member is None else Refusal(Denied.NOTHING_TO_CONFIRM)
     if member:
         tx.remove_member(table, member)
     caller.person.consented = True

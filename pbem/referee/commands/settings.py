@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from sqlmodel import col, select, update
+from sqlmodel import col, update
 
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Changed, Changes, NewClock, note
@@ -10,7 +10,7 @@ from pbem.referee.outbound.outbox import LastNote
 from pbem.referee.play import seats
 from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Role
-from pbem.store.tables import Member, Outgoing
+from pbem.store.tables import Outgoing
 
 
 class Told(NoteKind):
@@ -54,10 +54,8 @@ def on_stop(caller: Caller) -> Changes:
     caller.person.stopped = True
     queued = col(Outgoing.recipient) == caller.address, col(Outgoing.state) == "queued"
     tx.session.exec(update(Outgoing).where(*queued).values(state="dropped", done_at=tx.now))
-    not_yet_in = col(Member.role).in_((Role.INVITED, Role.ASKING))
-    waiting = tx.session.exec(select(Member.game_id).where(Member.address == caller.address, not_yet_in)).all()
     changes: Changes = [note(LastNote.STOPPED)]
-    for table in [*tx.tables_of(caller.address), *map(tx.table, waiting)]:
+    for table in tx.tables_of(caller.address, list(Role)):
         member = table.member(caller.address)
         changes.append(Changed(table.game.id))
         if member and not (member.role == Role.PLAYER and table.has_begun):

@@ -22,7 +22,9 @@ class Told(NoteKind):
 
 def on_watch(caller: Caller, name: str) -> Changes:
     tx, table = caller.tx, open_table(caller, name)
-    if table.member(caller.address):
+    if (member := table.member(caller.address)) and member.role == Role.DECLINED:
+        tx.remove_member(table, member)
+    elif member:
         raise Refusal(Denied.ALREADY_IN)
     if sum(member.role in (Role.ASKING, Role.WATCHER) for member in table.members) >= _MOST_WATCHERS:
         raise Refusal(Denied.TOO_MANY_INVITATIONS, _MOST_WATCHERS)

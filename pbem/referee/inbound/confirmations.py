@@ -11,9 +11,9 @@ from pbem.referee.caller import Denied
 from pbem.referee.commands.orders import only_orders
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
-from pbem.referee.offers import Offer
+from pbem.referee.offers import INVITATION, Offer
 
-YES = Request("YES")
+YES, NO = Request("YES"), Request("NO")
 
 
 class Why(Reason):
@@ -25,6 +25,8 @@ def open_offer(case: Case) -> Offer | None:
     offer, token, table = case.identity.offer, case.identity.token, case.caller.table
     if offer is None or token is None:
         return None
+    if offer == INVITATION:
+        return offer
     if offer.expires is not None:
         return offer if case.caller.tx.now <= offer.expires else None
     return offer if table is not None and token.step == table.step else None

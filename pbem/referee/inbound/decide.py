@@ -18,8 +18,9 @@ from pbem.referee.inbound.identity import Proof
 from pbem.referee.inbound.outcomes import Outcome, ask, refuse, refuse_as_stale, refuse_with_fix, with_problems
 from pbem.referee.inbound.unread import with_unread_text
 from pbem.referee.offers import LASTS, Offer
+from pbem.referee.outbound.inviting import invitation
 from pbem.referee.outbound.replies import Verdict
-from pbem.verbs import VERBS, Argument, Reach
+from pbem.verbs import VERBS, Argument, Reach, Who
 
 
 class Why(Reason):
@@ -28,6 +29,17 @@ class Why(Reason):
 
 def from_another_player(case: Case) -> Outcome | None:
     return refuse(case, [NotAllowed("", Why.OTHERS_MAIL)]) if case.identity.proof is Proof.OTHER_PLAYER else None
+
+
+def invitation_is_not_answered(case: Case) -> Outcome | None:
+    """An invited person who writes neither YES nor a command that needs no seat gets the invitation again."""
+    caller, script = case.caller, case.script
+    if not caller.is_invited or caller.table is None or VERBS["TAKE_SEAT"] in case.verbs or Reach.ENTRY in case.reaches:
+        return None
+    if script.said and not script.problems and all(verb.who is Who.ANYONE for verb in case.verbs):
+        return None
+    mail = invitation(caller.tx, caller.table, caller.address)
+    return Outcome("asked again about the invitation", [*mail.notes], Verdict(mail.kind, mail.facts, mail.offer))
 
 
 def holds_no_command(case: Case) -> Outcome | None:
@@ -82,6 +94,7 @@ def _is_harmless_stop(case: Case) -> bool:
 
 CHECKS: tuple[Callable[[Case], Outcome | None], ...] = (
     from_another_player,
+    invitation_is_not_answered,
     holds_no_command,
     has_a_wrong_line,
     game_is_unclear,

@@ -71,7 +71,7 @@ def identify(tx: Transaction, mail: Mail, sender: str, token: Token | None, says
 
 def likely_games(tx: Transaction, mail: Mail, address: str) -> list[Table]:
     """For a mail whose token names none: the game in the subject, else those that wait for this player, else all."""
-    theirs = tx.tables_of(address)
+    theirs = tx.tables_of(address) or tx.tables_of(address, [Role.INVITED])
     subject = fold(mail.subject)
     words = set(re.findall(r"[\w-]+", subject))
     tagged = [table for table in theirs if f"[{table.game.key}]" in subject]

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbem.reading.commands import Request
 from pbem.referee.caller import Caller
-from pbem.referee.changes import Answer, Change, Moved, ShowBoard
-from pbem.referee.offers import Offer
+from pbem.referee.changes import Answer, Change, Moved, ShowBoard, note
+from pbem.referee.offers import INVITATION, Offer
 from pbem.referee.outbound.bulletins import take_unheard
+from pbem.referee.outbound.inviting import Told
 from pbem.referee.outbound.outbox import LastNote, post
 from pbem.referee.outbound.reports import report_to, send_news
 from pbem.reports.views import Note
@@ -88,13 +88,15 @@ class Replier:
     ) -> None:
         caller = self.caller
         offer = offer or self._offer
-        is_invitation = offer is not None and Request("TAKE_SEAT") in offer.commands  # it must stay with its game
+        if offer is None and caller.is_invited:  # whatever else they asked, a YES to our answer takes the seat
+            offer = INVITATION
+            self._notes.append(note(Told.STILL_INVITED))
         post(
             caller.tx,
             caller.address,
             kind,
             template,
-            table=caller.table if caller.member or is_invitation else None,
+            table=caller.table if caller.member or caller.is_invited else None,
             facts=facts,
             notes=self._take_notes(),
             offer=offer,

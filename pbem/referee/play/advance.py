@@ -9,6 +9,7 @@ from pbem.bots.advice import advise
 from pbem.engine.orders import Order
 from pbem.referee.changes import Changes, Moved, announcement
 from pbem.referee.game import Table
+from pbem.referee.league.scores import league_news
 from pbem.referee.names import unique_name
 from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.schedule.deadlines import open_wait, refit
@@ -27,7 +28,7 @@ class Told(NoteKind):
 
 def begin(tx: Transaction, table: Table) -> Changes:
     game = table.game
-    for member in [member for member in table.members if member.role == Role.INVITED]:
+    for member in [member for member in table.members if member.role in (Role.INVITED, Role.DECLINED)]:
         tx.remove_member(table, member)
     for seat, player in enumerate(table.players):
         player.seat = seat
@@ -55,7 +56,14 @@ def advance(tx: Transaction, table: Table, *, has_moved: bool = False) -> Change
         open_wait(tx, table)
     elif game.status == Status.RUNNING and game.at_night:  # those still awaited may now have an hour in common
         refit(tx, table)
-    return [*changes, Moved(game.id)] if has_moved else changes
+    if not has_moved:
+        return changes
+    for member in (member for member in table.members if member.nudged_at):
+        member.nudged_at, member.nudge_is_due = None, False
+    if game.status == Status.OVER and game.ended_at is None:
+        game.ended_at = tx.now
+        changes += league_news(tx, table)
+    return [*changes, Moved(game.id)]
 
 
 def resolve(table: Table) -> None:

@@ -7,7 +7,7 @@ from sqlmodel import col, delete
 from pbem.referee.caller import Denied, Refusal
 from pbem.referee.changes import Changed, Changes, announcement, note
 from pbem.referee.game import Table
-from pbem.referee.names import find_player, shown, unique_name
+from pbem.referee.names import find_player, name_for, shown, unique_name
 from pbem.referee.play.advance import call_off
 from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.schedule.deadlines import open_wait, refit
@@ -16,10 +16,10 @@ from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, Control, Role, Status
 from pbem.store.tables import Member, Token
 
-_OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control")
+_OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control", "own_moves", "bot_moves")
 """Every other column of a member is about the person, and is cleared when the seat changes hands."""
-_UNTIL_TAKEN_OVER = ("missed", "graced", "own_moves", "bot_moves")
-"""An empty seat gets no second grace, and still bears its last player's name and moves."""
+_UNTIL_TAKEN_OVER = ("missed", "graced")
+"""An empty seat gets no second grace."""
 
 
 class Told(NoteKind):
@@ -58,6 +58,8 @@ def withdraw(tx: Transaction, table: Table, member: Member) -> Changes:
         return call_off(tx, table)
     if table.game.organiser == member.address:
         table.game.organiser = table.players[0].address
+        for guest in table.members:  # the heir did not type these addresses, and so is not shown them
+            guest.name = guest.name or name_for("", guest.address or "")
     return [announcement(table, Told.LEFT, name=member.name)]
 
 

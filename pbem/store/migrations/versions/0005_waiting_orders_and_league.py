@@ -3,7 +3,7 @@
 from typing import Any
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Integer, String
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, String
 
 revision = "0005"
 down_revision = "0004"
@@ -35,6 +35,12 @@ def upgrade() -> None:
     for table, columns in added.items():
         for column in columns:
             op.add_column(table, column)
+    op.create_table(
+        "placing",
+        Column("member_id", Integer, ForeignKey("member.id", ondelete="CASCADE"), primary_key=True),
+        Column("place", Integer, nullable=False),
+        Column("by_a_bot", Boolean, nullable=False),
+    )
     op.execute("UPDATE member SET own_moves = 0 WHERE game_id IN (SELECT id FROM game WHERE status = 'lobby')")
     op.execute(
         "UPDATE person SET reports = sent.reports FROM"

@@ -1,0 +1,44 @@
+"""How one group's game differs from the standard one."""
+
+from enum import auto
+from typing import Any
+
+from pbem.engine.checking import SettingsError, checked
+from pbem.engine.reasons import Reason
+from pbem.engine.rules import Rules
+from pbem.referee.caller import Caller, Refusal
+from pbem.referee.changes import Changes, announcement, note
+from pbem.reports.views import NoteKind
+
+
+class Why(Reason):
+    BAD_RULE = auto()
+
+
+class Told(NoteKind):
+    HINTS_OFF = auto()
+    HINTS_ON = auto()
+    RULES_CHANGED = auto()
+
+
+def on_rule(caller: Caller, key: str, value: str) -> Changes:
+    """Any single number or choice of the rules file, under that file's checks."""
+    table = caller.in_game()
+    written: dict[str, Any] = table.rules.model_dump()
+    section, _, name = key.rpartition(".")
+    place = written.get(section) if section else written
+    if not isinstance(place, dict) or not isinstance(place.get(name), int | str):
+        raise Refusal(Why.BAD_RULE, key)
+    place[name] = int(value) if value.removeprefix("-").isdecimal() else value
+    try:
+        table.game.rules = checked(Rules, written).model_dump_json()
+    except SettingsError as error:
+        raise Refusal(Why.BAD_RULE, str(error)) from None
+    return [announcement(table, Told.RULES_CHANGED, author=caller.member)]
+
+
+def on_hints(caller: Caller, choice: str) -> Changes:
+    table = caller.in_game()
+    table.game.hints = choice == "ON"
+    kind = Told.HINTS_ON if table.game.hints else Told.HINTS_OFF
+    return [announcement(table, kind, author=caller.member), note(kind)]

@@ -1,0 +1,50 @@
+"""One extra reminder, asked for by another player."""
+
+from enum import auto
+
+from pbem.engine.reasons import Reason
+from pbem.referee.caller import Caller, Refusal
+from pbem.referee.changes import Changes, note
+from pbem.referee.commands.invitations import Guest, named_guest
+from pbem.referee.game import Table
+from pbem.referee.people import sleeper
+from pbem.referee.play.seats import named_player
+from pbem.referee.play.waiting import is_waited_for, send_nudges
+from pbem.reports.views import NoteKind
+from pbem.store.tables import Member
+
+
+class Why(Reason):
+    NOT_WAITED_FOR = auto()
+    NUDGED_ALREADY = auto()
+    ON_A_BREAK = auto()
+
+
+class Told(NoteKind):
+    NUDGE_SENT = auto()
+    NUDGE_WAITS = auto()
+
+
+def on_nudge(caller: Caller, name: str) -> Changes:
+    tx, table = caller.tx, caller.in_game()
+    member = _named(table, name)
+    if member is caller.member or not member.address or not is_waited_for(table, member):
+        raise Refusal(Why.NOT_WAITED_FOR)
+    if member.nudged_at:
+        raise Refusal(Why.NUDGED_ALREADY)
+    if member.away_until and member.away_until > tx.now:
+        raise Refusal(Why.ON_A_BREAK)
+    who = sleeper(tx, table, member)
+    member.nudged_at, member.nudge_is_due = who.wakes_at(tx.now) if who else tx.now, True
+    told = note(Told.NUDGE_WAITS if member.nudged_at > tx.now else Told.NUDGE_SENT, guest=_label(caller, member, name))
+    return [*send_nudges(tx, table), told]
+
+
+def _named(table: Table, name: str) -> Member:
+    return named_player(table, name)[0] if table.has_begun else named_guest(table, name)
+
+
+def _label(caller: Caller, member: Member, typed: str) -> str:
+    """Only the organiser knows the addresses that were invited."""
+    is_organiser = caller.in_game().game.organiser == caller.address
+    return str(Guest(member.address or "", member.name or ("" if is_organiser else typed)))

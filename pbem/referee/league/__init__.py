@@ -1,0 +1,1 @@
+"""What outlasts a game: who has played with whom, and how well."""

@@ -1,0 +1,49 @@
+"""Whether a player's last market turn can be taken back, and doing so."""
+
+import json
+from enum import auto
+
+from pbem.engine.happenings import CardPlayed
+from pbem.engine.reasons import Reason
+from pbem.referee.game import Place, Table
+from pbem.statuses import Control, Status
+from pbem.store.tables import Member
+
+
+class NoUndo(Reason):
+    UNDO_IS_OFF = auto()
+    UNDO_USED = auto()
+    NOTHING_TO_UNDO = auto()
+    TOO_LATE_TO_UNDO = auto()
+
+
+def reason_against(table: Table, player: Member) -> NoUndo | None:
+    """From public facts alone."""
+    if not table.game.allows_undo:
+        return NoUndo.UNDO_IS_OFF
+    if table.game.status != Status.RUNNING:
+        return NoUndo.NOTHING_TO_UNDO
+    board = table.board
+    if board.phase != "market" or player.seat in board.yet_to_play:
+        return NoUndo.TOO_LATE_TO_UNDO if board.year > 1 or board.phase == "final" else NoUndo.NOTHING_TO_UNDO
+    turn = board.order.index(player.seat or 0)
+    if not json.loads(table.game.turns)[turn]:  # a missed deadline is not undone
+        return NoUndo.NOTHING_TO_UNDO
+    if player.undo_year == board.year:
+        return NoUndo.UNDO_USED
+    is_all_bots = all(table.players[seat].control == Control.BOT for seat in board.order[turn + 1 : board.turns_played])
+    shows_a_card = any(isinstance(each, CardPlayed) for each in table.news_since(Place(table.place.step, turn + 1)))
+    return None if is_all_bots and not shows_a_card else NoUndo.TOO_LATE_TO_UNDO
+
+
+def take_back(table: Table, player: Member) -> None:
+    """The bots that moved since will move again."""
+    board, game = table.board, table.game
+    turn = board.order.index(player.seat or 0)
+    for seat in board.order[turn + 1 : board.turns_played]:
+        table.players[seat].bot_moves -= 1
+    player.own_moves, player.undo_year = player.own_moves and player.own_moves - 1, board.year
+    game.turns = json.dumps(json.loads(game.turns)[:turn])
+    for member in table.members:
+        if (seen := table.seen_by(member)) and seen > table.place:
+            member.seen, member.seen_turn = table.place

@@ -1,0 +1,91 @@
+"""UNDO takes back a market turn, and gives away nothing."""
+
+from datetime import timedelta
+
+import pytest
+
+from pbem.engine.record import replay
+from pbem.engine.rules import Cards, Rules
+
+
+def at_market(world, names="Ann Bob Cy", **options):
+    players = world.start(names, **options)
+    for player, bid in zip(players, (3000, 2900, 2800) if options.get("bots") else (300, 200, 100), strict=False):
+        player.replies(f"bid {bid}")
+    return players
+
+
+def test_the_turn_is_played_again_everyone_is_told_and_the_record_replays(world):
+    ann, bob, cy = players = at_market(world, rules=Rules(years=1))
+    before = world.table().board
+    cy.replies("reports mine")
+    ann.replies("buy 2 oil")
+    world.wait(hours=26)
+    assert ann.replies("undo").awaiting and world.table().board == before
+    assert all("Ann has taken back" in player.last.words for player in players) and not bob.last.awaiting
+    assert world.table().game.deadline_at == world.clock() + timedelta(hours=48)
+    world.wait(hours=1)
+    ann.replies("buy 1 tech")
+    assert "Ann bought 1 TECH" in bob.last.words and world.table().game.deadline_at == world.clock() + timedelta(
+        hours=48
+    )
+    assert "already taken back" in ann.replies("undo").words
+    world.play(players)
+    record = world.table().record
+    assert (
+        record.as_json()["steps"][1]["orders"][0] == ["BUY 1 TECH"]
+        and replay(record).states[-1].board == world.table().board
+    )
+
+
+def test_new_orders_may_come_in_the_same_mail(world):
+    ann, bob, _ = at_market(world)
+    ann.replies("buy 2 oil")
+    ann.replies("UNDO\nBUY 1 TECH")
+    assert world.table().board.shares["OIL"][0] == 0 and "Ann bought 1 TECH" in bob.last.words and bob.last.awaiting
+
+
+@pytest.mark.parametrize("since", ["a turn", "waiting orders ran", "orders were sent", "the year ended"])
+def test_it_is_too_late_once_anyone_acted_or_anything_came_to_light(world, since):
+    ann, bob, cy = at_market(world)
+    if since == "waiting orders ran":
+        bob.replies("buy 1 food")
+    ann.replies("buy 2 oil")
+    world.wait(minutes=1)
+    if since in ("a turn", "the year ended"):
+        bob.replies("pass")
+    if since in ("orders were sent", "the year ended"):
+        cy.replies("buy 1 rail")
+    before = world.standing()
+    assert (cy if since == "the year ended" else ann).replies("undo").kind == "error" and world.standing() == before
+
+
+@pytest.mark.parametrize(("cards", "kind"), [(0, "report"), (2, "error")])
+def test_a_bots_turn_is_undone_too_unless_it_showed_a_card(world, cards, kind):
+    ann, bob = world.start(bots=1, rules=Rules(cards=Cards(at_start=cards)))
+    ann.replies("bid 2000")
+    bob.replies("pass")
+    ann.replies("buy 1 oil")
+    assert world.table().board.turns_played == 2 and ann.replies("undo").kind == kind
+
+
+def test_orders_that_still_wait_in_secret_change_nothing_that_the_undoer_sees(make_world):
+    def mails(secret):
+        world = make_world()
+        ann, _, cy = at_market(world)
+        cy.replies(secret)
+        world.wait(minutes=1)
+        ann.replies("buy 2 oil")
+        assert ann.replies("undo").awaiting
+        return [mail.text.replace(mail.token, "") for mail in ann.mails]
+
+    assert mails("status") == mails("buy 3 food max 1200")
+
+
+def test_a_missed_turn_stays_missed_and_the_organiser_can_forbid_it(world):
+    ann, bob, _ = at_market(world)
+    world.miss_deadline()
+    assert "no market turn" in ann.replies("undo").words and "Only the organiser" in bob.replies("undo off").words
+    ann.replies("undo off")
+    bob.replies("buy 1 oil")
+    assert "cannot be taken back" in bob.replies("undo").words
