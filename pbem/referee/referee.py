@@ -12,7 +12,9 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
 from pbem.clock import system_time
+from pbem.referee.admin.restoring import make_up_for_restore
 from pbem.referee.admin.unreachable import tell_organisers
+from pbem.referee.inbound import held
 from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
@@ -22,20 +24,23 @@ from pbem.referee.schedule.timers import ring
 from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Press
 from pbem.store.database import Database
-from pbem.store.marks import alert
-from pbem.store.tables import Alert, Game, Incoming, Person, Unreachable
+from pbem.store.marks import RESTORED, alert
+from pbem.store.tables import Alert, Game, Incoming, Mark, Person, Unreachable
 
 log = logging.getLogger(__name__)
 
 _NEW = col(Incoming.state) == "new"
-_OF_THAT_PERSON = col(Person.address) == Unreachable.address
 _NEXT_MAIL = select(Incoming).where(_NEW).order_by(col(Incoming.arrived_at), col(Incoming.id)).limit(1)
 _NEXT_GAME = select(Game.id).where(col(Game.wake_at) <= bindparam("until")).order_by(col(Game.wake_at)).limit(1)
 _WAITING = select(
     select(func.min(Incoming.arrived_at)).where(_NEW).scalar_subquery(),
     select(func.min(Game.wake_at)).scalar_subquery(),
 )
-_CHORES = select(exists().where(~col(Unreachable.organiser_told), col(Person.bounced), _OF_THAT_PERSON))
+_CHORES = select(
+    exists().where(col(Mark.name) == RESTORED, col(Mark.value) != ""),
+    exists().where(~col(Unreachable.organiser_told), col(Person.bounced), col(Person.address) == Unreachable.address),
+    held.ENDED_GAMES.exists(),
+)
 
 
 @dataclass
@@ -49,6 +54,7 @@ class Referee:
 
     def __post_init__(self) -> None:
         self._watch = ClockWatch()
+        self._has_kept_house = False
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
@@ -73,13 +79,19 @@ class Referee:
         """Act on a step of the clock, on a restore, and on players whom mail does not reach. Call it before `step`."""
         self._mind_the_clock()
         with self.database.engine.connect() as connection:
-            has_untold = connection.execute(_CHORES).one()[0]
-        if has_untold:
+            has_chores = any(connection.execute(_CHORES).one())
+        if has_chores:
             with self.transaction() as tx:
+                make_up_for_restore(tx, self.database.path)
                 tell_organisers(tx)
+                for game_id in set(tx.session.exec(held.ENDED_GAMES)):
+                    held.release_held(tx.session, game_id)
+        self._has_kept_house = True
 
     def step(self, read_up_to: datetime | None) -> bool:
         """False if there was nothing to do. No timer after `read_up_to` is acted on; None holds them all."""
+        if not self._has_kept_house:
+            self.keep_house()
         self._mind_the_clock()
         mail_id = game_id = None
         try:
@@ -96,6 +108,8 @@ class Referee:
                 mail_id, row.state = row.id, "done"
                 note_arrival(tx, row.arrived_at)
                 row.outcome = take_in(tx, row)
+                if row.state != "done":
+                    row.outcome = row.outcome.replace("dropped", "kept", 1)
         except OperationalError:  # the disk's fault, not the mail's: it will be tried again
             raise
         except Exception as error:

@@ -2,19 +2,20 @@
 
 import re
 from enum import auto
+from functools import partial
 
 from sqlalchemy import or_
 from sqlmodel import col, select
 
 from pbem.reading.mail import open_mail
 from pbem.referee.changes import Changed, Changes, note, notice
-from pbem.referee.finish import finish
+from pbem.referee.every_game import in_open_games
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import LASTS
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import Note, NoteKind
-from pbem.statuses import OPEN, Control, Role, Status
+from pbem.statuses import Control, Role, Status
 from pbem.store import marks
 from pbem.store.refusals import judge
 from pbem.store.tables import Game, Incoming, Member, Unreachable
@@ -30,16 +31,18 @@ class Told(NoteKind):
 def tell_organisers(tx: Transaction) -> None:
     for known in marks.unreachable_untold(tx.session):
         theirs = or_(col(Member.address) == known.address, col(Member.successor) == known.address)
-        changes: Changes = []
-        for member in tx.session.exec(select(Member).join(Game).where(theirs, col(Game.status).in_(OPEN))).all():
-            if member.role in (Role.PLAYER, Role.INVITED) and member.unreachable_since != known.since:
-                member.unreachable_since = known.since
-                table = tx.table(member.game_id)
-                changes.append(Changed(table.game.id))
-                if reader := _who_hears(tx, table):
-                    changes.append(notice(reader, _news(tx, table, member, known, reader), table=table))
-        finish(tx, changes)
+        in_open_games(tx, partial(_tell, tx, known), col(Game.id).in_(select(Member.game_id).where(theirs)))
         known.organiser_told = True
+
+
+def _tell(tx: Transaction, known: Unreachable, table: Table) -> Changes:
+    changes: Changes = [Changed(table.game.id)]
+    for member in (each for each in table.members if known.address in (each.address, each.successor)):
+        if member.role in (Role.PLAYER, Role.INVITED) and member.unreachable_since != known.since:
+            member.unreachable_since = known.since
+            if reader := _who_hears(tx, table):
+                changes.append(notice(reader, _news(tx, table, member, known, reader), table=table))
+    return changes
 
 
 def _who_hears(tx: Transaction, table: Table) -> str | None:

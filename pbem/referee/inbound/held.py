@@ -2,14 +2,17 @@
 
 from sqlmodel import Session, col, delete, select, update
 
-from pbem.store.tables import HeldMail, Incoming
+from pbem.statuses import OPEN
+from pbem.store.tables import Game, HeldMail, Incoming
 
 STATE = "held"
+ENDED_GAMES = select(HeldMail.game_id).join(Game, col(Game.id) == HeldMail.game_id).where(col(Game.status).not_in(OPEN))
+"""Those that still have mail held. No step of theirs opens any more."""
 
 
-def hold(session: Session, row: Incoming, game_id: int, step: str) -> None:
+def hold(session: Session, row: Incoming, game_id: int) -> None:
     row.state = STATE
-    session.merge(HeldMail(mail_id=row.id, game_id=game_id, step=step))
+    session.merge(HeldMail(mail_id=row.id, game_id=game_id))
 
 
 def release_held(session: Session, game_id: int) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from pbem.reading.mail import Mail
+from pbem.referee.inbound.lost_tokens import set_aside_for_its_step
 from pbem.referee.transaction import Transaction
 from pbem.store.tables import Incoming, Token
 from pbem.store.undelivered import note_bounce
@@ -21,6 +22,13 @@ class Arrival:
     row: Incoming
     mail: Mail
     token: Token | None
+
+
+def waits_for_its_step(arrival: Arrival) -> bool:
+    """After a restore. The mail is not dropped: it comes back here when its step is open."""
+    tx, mail = arrival.tx, arrival.mail
+    is_from_a_person = not (automatic(arrival) or no_single_sender(arrival) or from_ourselves(arrival))
+    return is_from_a_person and set_aside_for_its_step(tx, arrival.row, mail, arrival.token)
 
 
 def not_for_us(arrival: Arrival) -> bool:
@@ -69,6 +77,7 @@ def duplicate(arrival: Arrival) -> bool:
 
 
 CHECKS: tuple[Callable[[Arrival], bool], ...] = (
+    waits_for_its_step,
     not_for_us,
     hard_bounce,
     automatic,

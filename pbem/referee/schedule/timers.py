@@ -3,9 +3,10 @@
 from datetime import datetime, timedelta
 from enum import auto
 
-from sqlmodel import col, select
+from sqlmodel import col
 
 from pbem.referee.changes import Changed, Changes, Moved, Send, announcement
+from pbem.referee.every_game import in_open_games
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.play.advance import resolve
@@ -52,16 +53,16 @@ def ring(tx: Transaction, table: Table, read_up_to: datetime) -> None:
 
 def give_back_time(tx: Transaction, down_since: datetime) -> None:
     """While our own listener is down, mail waits at its senders. So a near deadline moves by the time lost."""
-    is_near = col(Game.deadline_at) < tx.now + _SENDERS_RETRY_WITHIN
-    for game_id in tx.session.exec(select(Game.id).where(Game.status == Status.RUNNING, is_near)).all():
-        table = tx.table(game_id)
+
+    def give_back(table: Table) -> Changes:
         game = table.game
-        if game.deadline_at and game.opened_at and game.deadline_at > down_since:
-            left = game.deadline_at - max(down_since, game.opened_at)
-            floor = min(tx.now - down_since, _SENDERS_RETRY_WITHIN, table.period)
-            finish(tx, _move(tx, table, tx.now + max(left, floor)))
-        tx.session.flush()
-        del tx.tables[game_id]
+        assert game.deadline_at is not None and game.opened_at is not None
+        left = game.deadline_at - max(down_since, game.opened_at)
+        floor = min(tx.now - down_since, _SENDERS_RETRY_WITHIN, table.period)
+        return _move(tx, table, tx.now + max(left, floor))
+
+    is_near = col(Game.deadline_at) > down_since, col(Game.deadline_at) < tx.now + _SENDERS_RETRY_WITHIN
+    in_open_games(tx, give_back, Game.status == Status.RUNNING, *is_near)
 
 
 def _remind(tx: Transaction, table: Table) -> Changes:

@@ -183,7 +183,6 @@ class HeldMail(SQLModel, table=True):
 
     mail_id: int = Field(primary_key=True, foreign_key="incoming.id", ondelete="CASCADE")
     game_id: int
-    step: str
 
 
 class Bulletin(SQLModel, table=True):

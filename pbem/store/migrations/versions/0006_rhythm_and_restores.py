@@ -31,7 +31,6 @@ def upgrade() -> None:
         "heldmail",
         Column("mail_id", Integer, ForeignKey("incoming.id", ondelete="CASCADE"), primary_key=True),
         Column("game_id", Integer, nullable=False),
-        Column("step", String, nullable=False),
     )
     op.execute("UPDATE game SET deadline_set_at = opened_at, token_key = lower(hex(randomblob(32)))")
     op.execute("UPDATE member SET told_deadline = (SELECT deadline_at FROM game WHERE game.id = member.game_id)")

@@ -1,0 +1,103 @@
+"""Replies to the mails that a restored database has lost. Each is kept until its own step is open again.
+
+It then counts as it did, if the finished steps are as they were. Otherwise its sender is asked to confirm it.
+"""
+
+import re
+from enum import auto
+from typing import NamedTuple
+
+from sqlmodel import col, select
+
+from pbem.reading.mail import Mail
+from pbem.referee.changes import note, notice
+from pbem.referee.finish import finish
+from pbem.referee.game import Table
+from pbem.referee.inbound import held
+from pbem.referee.inbound.identity import likely_games
+from pbem.referee.offers import Offer
+from pbem.referee.signed_tokens import is_as_then, is_for
+from pbem.referee.transaction import Transaction
+from pbem.reports.views import NoteKind
+from pbem.store.tables import Game, HeldMail, Incoming, Member, Token
+
+LOST = "lost "
+"""Before a token's step, so that it never equals the open one, and orders that come with it need a YES."""
+_MOST_YEARS = 50
+_STEPS = ("lobby", *(f"{year}-{phase}" for year in range(1, _MOST_YEARS + 1) for phase in ("auction", "market")))
+_PLACE_OF = {step: place for place, step in enumerate((*_STEPS, "final", "over"))}
+
+
+class Told(NoteKind):
+    KEPT_FOR_ITS_STEP = auto()
+
+
+class _Lost(NamedTuple):
+    token: str
+    table: Table
+    address: str
+    step: str
+
+
+def set_aside_for_its_step(tx: Transaction, row: Incoming, mail: Mail, known: Token | None) -> bool:
+    """True if the mail is held, or is to be handled again because its token has just been learnt."""
+    lost = _signed(tx, mail, known)
+    if lost is None and known and known.game_id and known.step.startswith(LOST):
+        lost = _Lost(known.token, tx.table(known.game_id), known.address, known.step.removeprefix(LOST))
+    if lost is None:
+        return known is None and _hold_behind_earlier_mail(tx, row, mail)
+    game = lost.table.game
+    if _PLACE_OF.get(lost.step, 0) > _PLACE_OF[lost.table.step]:
+        if game.restored_at and row.arrived_at > game.restored_at and not row.outcome:
+            finish(tx, [notice(lost.address, note(Told.KEPT_FOR_ITS_STEP), table=lost.table)])
+        held.hold(tx.session, row, game.id)
+        return True
+    if known and known.token == lost.token:
+        return False
+    tx.session.add(_learnt(tx, lost))
+    row.state = "new"
+    return True
+
+
+def _signed(tx: Transaction, mail: Mail, known: Token | None) -> _Lost | None:
+    """Among the tokens that count before the first known one."""
+    unknown = mail.tokens[: mail.tokens.index(known.token)] if known else mail.tokens
+    tables = _restored_games(tx, mail) if unknown else []
+    readers = [(table, address) for table in tables for address in _readers(table)]
+    guesses = (_Lost(token, *reader, step) for token in unknown for reader in readers for step in _PLACE_OF)
+    return next((each for each in guesses if is_for(*each)), None)
+
+
+def _restored_games(tx: Transaction, mail: Mail) -> list[Table]:
+    """The sender's, and the one in the subject."""
+    theirs = select(Game.id).join(Member).where(Member.address == mail.sender, col(Game.restored_at).is_not(None))
+    tables = [tx.table(game_id) for game_id in tx.session.exec(theirs.order_by(col(Game.id).desc())).all()]
+    named = tx.table_named(tag[1]) if (tag := re.search(r"\[([\w-]{1,32})\]", mail.subject)) else None
+    return [named, *(each for each in tables if each is not named)] if named and named.game.restored_at else tables
+
+
+def _readers(table: Table) -> list[str]:
+    return [address for member in table.members for address in (member.address, member.successor) if address]
+
+
+def _learnt(tx: Transaction, lost: _Lost) -> Token:
+    """If the lost mail asked a question, the mail that brought it on has since been read again, and asked it anew."""
+    token, table, address, step = lost
+    alike = select(Token.offer).where(Token.game_id == table.game.id, Token.address == address, Token.step == step)
+    for offer in (None, *filter(None, tx.session.exec(alike))) if step == table.step else ():
+        if is_as_then(token, table, Offer.from_json(offer) if offer else None):
+            return Token(
+                token=token, address=address, game_id=table.game.id, step=step, offer=dict(offer) if offer else None
+            )
+    return Token(token=token, address=address, game_id=table.game.id, step=LOST + step)
+
+
+def _hold_behind_earlier_mail(tx: Transaction, row: Incoming, mail: Mail) -> bool:
+    """A mail without a token names no step, but it is for none before that of a mail that came earlier."""
+    earlier = select(HeldMail.game_id).join(Incoming).where(col(Incoming.arrived_at) <= row.arrived_at)
+    waiting = set(tx.session.exec(earlier))
+    for table in likely_games(tx, mail, mail.sender or "") if waiting and not row.needs_token else ():
+        if table.game.id in waiting and table.game.restored_at and row.arrived_at <= table.game.restored_at:
+            held.hold(tx.session, row, table.game.id)
+            return True
+    return False

@@ -1,0 +1,208 @@
+"""A game goes back to a backup, and the mail that came since is read again."""
+
+import shutil
+import sqlite3
+from contextlib import ExitStack, closing
+from datetime import timedelta
+
+import pytest
+
+from pbem.engine.rules import DEFAULT_RULES
+from pbem.store.backups import back_up, restore
+from pbem.store.tables import Incoming
+from tests.support.world import World
+
+SHORT = DEFAULT_RULES.model_copy(update={"years": 2})
+
+
+class Host:
+    def __init__(self, folder, worlds):
+        self.folder, self.worlds = folder, worlds
+        self.world = worlds.enter_context(World(folder / "data", organisers=["ann@example.com"]))
+        self.players = self.world.start(rules=SHORT)
+
+    def back_up(self):
+        back_up(self.world.config.database, self.folder / "copy.sqlite")
+        self.read = len(self.world.rows(Incoming))
+
+    def restore(self, disk="kept", **later):
+        """Returns the new world, with the mail since the backup in its inbox, as the poller leaves it."""
+        old = self.world
+        mailbox = [(row.raw, row.arrived_at) for row in old.rows(Incoming)[self.read :]]
+        self.worlds.close()
+        if disk == "lost":
+            shutil.rmtree(self.folder / "data")
+        elif disk == "damaged":
+            old.config.database.write_bytes(b"no database" * 999)
+        now = old.clock() + timedelta(**later)
+        restore(self.folder / "copy.sqlite", old.config.database, now)
+        self.world = self.worlds.enter_context(World(self.folder / "data", start=now, organisers=["ann@example.com"]))
+        for player in self.players:
+            player.world = self.world
+        for raw, arrived_at in mailbox:
+            self.world.store(raw, arrived_at=arrived_at)
+        self.world.server.referee.keep_house()
+        self.world.run()
+        return self.world
+
+
+@pytest.fixture
+def host(tmp_path):
+    with ExitStack() as worlds:
+        yield Host(tmp_path, worlds)
+
+
+def play(world, players, until):
+    while world.table().step != until:
+        world.wait(hours=5)
+        player = world.awaited(players)[0]
+        assert player.replies(player.last.examples[0]).kind != "error"
+
+
+def held(world):
+    return world.rows(Incoming, Incoming.state == "held")
+
+
+def test_everyone_is_told_how_far_the_game_went_back_and_gets_a_whole_deadline(host):
+    play(host.world, host.players, "1-market")
+    host.back_up()
+    world = host.restore(days=5, hours=12)
+    assert world.table().game.deadline_at == world.clock() + timedelta(hours=48)
+    for player in host.players:
+        (told,) = player.mails
+        assert all(
+            each in told.words for each in ("backup from Tuesday 3 March, 22:00", "market of year 1", "be known")
+        )
+    world.server.referee.keep_house()
+    assert world.run() == []
+
+
+@pytest.mark.parametrize("disk", ["kept", "lost", "damaged"])
+def test_the_orders_in_the_mailbox_bring_a_finished_game_to_the_same_end(host, disk):
+    host.back_up()
+    play(host.world, host.players, "over")
+    before = host.world.standing()
+    world = host.restore(disk, days=9)
+    assert world.standing() == before and held(world) == []
+    assert {mail.kind for mail in world.sent} == {"report", "receipt"}
+    told = host.players[1].mails[0].words
+    assert "seed" in told and ("It had ended" if disk == "kept" else "If it had ended") in told
+
+
+def lose_a_missed_deadline(host):
+    """Bob sends no bid. Then both trade."""
+    ann, _ = host.players
+    host.back_up()
+    ann.replies("bid 300")
+    host.world.miss_deadline()
+    for player in host.players:
+        player.replies("buy 1 steel")
+    return host.world.standing()
+
+
+def test_orders_for_a_later_step_wait_for_it(host):
+    before = lose_a_missed_deadline(host)
+    world = host.restore("lost", hours=1)
+    assert [world.orders_of(player) for player in host.players] == [("BID 300", None), (None, None)]
+    assert [row.outcome for row in held(world)] == ["kept: waits_for_its_step"] * 2
+    world.miss_deadline()
+    assert world.standing() == before
+
+
+def test_they_need_a_yes_if_the_game_has_taken_another_course(host):
+    lose_a_missed_deadline(host)
+    world = host.restore("lost", hours=1)
+    ann, bob = host.players
+    bob.replies("bid 500")
+    assert world.table().step == "1-market" and world.orders_of(ann) == (None, None)
+    assert "BUY 1 STEEL" in ann.last.words
+    ann.replies("yes")
+    assert world.orders_of(ann) == (None, "BUY 1 STEEL")
+
+
+def test_a_yes_to_a_lost_question_counts(host):
+    ann, _ = host.players
+    host.back_up()
+    assert ann.replies("bid 100\nbuy 1 stel").kind == "error"
+    host.world.wait(minutes=5)
+    ann.replies("yes")
+    assert host.restore("lost", hours=1).orders_of(ann) == ("BID 100", "BUY 1 STEEL")
+
+
+def test_a_fresh_mail_is_asked_about_in_its_own_step(host):
+    ann, bob = host.players
+    host.back_up()
+    host.world.miss_deadline()
+    bob.replies("status")
+    ann.writes("buy 2 oil")
+    world = host.restore("lost", hours=1)
+    assert [mail.kind for mail in ann.mails] == ["report"]
+    world.miss_deadline()
+    assert (ann.last.kind, ann.last.step) == ("confirm", "1-market")
+
+
+def test_a_new_reply_to_a_lost_mail_is_kept_and_its_sender_is_told(host):
+    ann, _ = host.players
+    host.back_up()
+    host.world.miss_deadline()
+    lost = ann.last
+    world = host.restore("lost", hours=1)
+    world.wait(hours=1)
+    answer = ann.replies("buy 1 oil", lost)
+    assert "kept until then" in answer.words and answer.step == "1-auction" and world.orders_of(ann) == (None, None)
+    ann.replies("abandon")
+    world.server.referee.keep_house()
+    world.run()
+    assert held(world) == [] and ann.last.kind == "error"
+
+
+def test_a_made_up_token_or_another_players_gives_no_orders(host):
+    ann, bob = host.players
+    host.back_up()
+    lost = ann.replies("status")
+    world = host.restore("lost", hours=1)
+    bob.replies("bid 900", lost)
+    made_up = lost.token[:-1] + ("a" if lost.token[-1] != "a" else "b")
+    (answer,) = world.deliver(ann.draft("bid 800", subject="[friday]", headers={"In-Reply-To": f"<{made_up}@x.org>"}))
+    assert answer.kind == "confirm" and world.orders_of(ann) == world.orders_of(bob) == (None, None)
+
+
+def test_an_unsigned_token_is_known_from_the_database_that_was_kept(host):
+    ann, _ = host.players
+    host.back_up()
+    host.world.miss_deadline()
+    ann.replies("buy 1 oil")
+    with closing(sqlite3.connect(host.world.config.database, isolation_level=None)) as database:
+        database.execute("UPDATE game SET token_key = '00'")
+    world = host.restore(hours=1)
+    assert len(held(world)) == 1
+    world.miss_deadline()
+    assert ann.last.step == "1-market" and "BUY 1 OIL" in ann.last.words and "YES" in ann.last.words
+
+
+def test_a_lobby_fills_again_and_a_game_that_the_backup_lacks_is_said_to_be_lost(host):
+    ann, bob = host.players
+    cy = host.world.player("Cy")
+    ann.writes("new sunday\nseats 2")
+    ann.replies("yes")
+    host.back_up()
+    ann.replies("invite cy@example.com")
+    host.world.wait(hours=1)
+    cy.replies("yes")
+    host.world.wait(hours=1)
+    cy.replies("bid 200")
+    host.world.start([bob, ann], game="monday")
+    world = host.restore(hours=1)
+    assert world.orders_of(cy, "sunday") == ("BID 200", None)
+    assert any("“monday” was made after that" in mail.words for mail in bob.mails)
+
+
+def test_a_paused_game_has_a_whole_deadline_when_it_resumes(host):
+    ann, _ = host.players
+    host.world.wait(hours=40)
+    ann.replies("pause\nquiet off")
+    host.back_up()
+    world = host.restore(days=3)
+    world.wait(days=1)
+    ann.replies("resume")
+    assert world.table().game.deadline_at == world.clock() + timedelta(hours=48)
