@@ -133,12 +133,11 @@ class Referee:
 
     def _mind_the_clock(self) -> None:
         steady = self.steady or (steady_seconds if self.now is system_time else None)
-        seconds = steady() if steady else None
-        now = self.now()
+        now, seconds = self.now(), steady() if steady else None
         if not self._watch.is_as_expected(now, seconds):
             with self.transaction() as tx:
+                now, seconds = tx.now, steady() if steady else None
                 self._watch.look_into(tx, seconds)
-            now = tx.now
         self._watch.note(now, seconds)
 
     def _set_aside(self, mail_id: int | None, game_id: int | None, error: Exception) -> None:

@@ -1,11 +1,13 @@
 """The deadline rule, against a model that only looks at wall clocks."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pbem.referee.schedule.due import FixedHour, Resting, Wait
 from pbem.referee.schedule.quiet_hours import Sleeper, fair_deadline, next_reminder
 
 QUARTER = timedelta(minutes=15)
@@ -70,3 +72,73 @@ def test_reminders_are_at_most_two_by_day_and_before_the_deadline(start, period,
         assert now < moment < deadline and is_awake(who, moment)
         now, sent = moment, sent + 1
     assert sent <= 2
+
+
+hours = st.builds(FixedHour, st.sampled_from([0, 150, 20 * 60]) | st.integers(0, 1439), zones)
+
+
+@st.composite
+def waits(draw):
+    start, group = draw(starts), tuple(draw(st.lists(sleepers, min_size=1, max_size=4)))
+    spans = draw(st.lists(st.tuples(st.integers(-2, 6), st.integers(1, 5)), max_size=2))
+    absences = tuple((start + timedelta(days=at), start + timedelta(days=at + days)) for at, days in spans)
+    weekends = tuple(each.zone for each in group) if draw(st.booleans()) else ()
+    return Wait(start, draw(periods), group, weekends, absences, draw(st.none() | hours))
+
+
+def is_weekday(zone, moment):
+    return moment.astimezone(zone).strftime("%a") not in ("Sat", "Sun")
+
+
+def shows(hour, moment):
+    """An hour that the clocks skip counts by the offset of the day before."""
+    offsets = {each.astimezone(hour.zone).utcoffset() for each in (moment, moment - timedelta(hours=2))}
+    return any(
+        (moment + offset).strftime("%H:%M:%S") == "{:02}:{:02}:00".format(*divmod(hour.minute, 60))
+        for offset in offsets
+    )
+
+
+@settings(max_examples=200)
+@given(waits())
+def test_a_deadline_keeps_every_rule_at_once_and_then_stays(wait):
+    start = wait.opened_at
+    due = wait.falls_due(start + wait.period)
+    assert start + wait.period <= due <= start + timedelta(days=18) and wait.falls_due(due) == due
+    assert not any(since < due < until for since, until in wait.absences)
+    assert wait.hour is None or shows(wait.hour, due)
+    for zone in wait.weekends:
+        assert is_weekday(zone, due)
+        assert sum(is_weekday(zone, moment) for moment in quarters(start, due)) * QUARTER >= wait.period - QUARTER
+    for each in (each for each in wait.sleepers if not is_awake(each, due)):
+        awake = sum(is_awake(each, moment) for moment in quarters(start, due)) * QUARTER
+        assert awake >= each.fair_share(wait.period) - 2 * QUARTER
+
+
+@given(waits())
+def test_a_deadline_stays_when_others_have_answered_unless_it_falls_at_night(wait):
+    due = wait.falls_due(wait.opened_at + wait.period)
+    fewer = replace(wait, sleepers=wait.sleepers[:1], weekends=wait.weekends[:1], absences=wait.absences[:1])
+    assert fewer.falls_due(due) == due or (wait.hour is None and not is_awake(wait.sleepers[0], due))
+
+
+@given(starts, periods, hours)
+def test_a_fixed_hour_is_the_first_after_the_period(start, period, hour):
+    due = Wait(start, period, hour=hour).falls_due(start + period)
+    assert shows(hour, due) and timedelta() <= due - (start + period) < timedelta(hours=25)
+    assert hour.at_or_after(due - timedelta(hours=22)) == due
+
+
+@given(starts, periods, zones)
+def test_a_weekend_adds_no_more_than_itself(start, period, zone):
+    due = Wait(start, period, weekends=(zone,)).falls_due(start + period)
+    counted = sum(is_weekday(zone, moment) for moment in quarters(start, due)) * QUARTER
+    assert abs(counted - period) <= QUARTER
+
+
+@given(starts, periods, sleepers)
+def test_no_reminder_comes_at_a_weekend_that_is_off(start, period, who):
+    now, deadline, sent = start, Wait(start, period, (who,), (who.zone,)).falls_due(start + period), 0
+    while moment := next_reminder(now, deadline, period, sent, Resting(who.zone, who.quiet)):
+        assert now < moment < deadline and is_awake(who, moment) and is_weekday(who.zone, moment)
+        now, sent = moment, sent + 1

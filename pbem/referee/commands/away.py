@@ -35,8 +35,10 @@ def on_away(caller: Caller, absence: str) -> Changes:
     tx = caller.tx
     table, player = caller.seated()
     spent_until = max(tx.now, table.game.deadline_at or tx.now) if table.is_owing(player) else tx.now
+    if player.booked_from and player.booked_until and player.booked_from <= tx.now:
+        _end_booking(player, player.booked_until)
     if absence == "OFF":
-        _cancel_booking(player, spent_until)
+        _end_booking(player, spent_until)
         _cut_short(player, spent_until)
         return [note(Told.AWAY_OFF)]
     written_at = min(max(caller.written_at, table.game.created_at), tx.now)
@@ -46,10 +48,10 @@ def on_away(caller: Caller, absence: str) -> Changes:
         raise Refusal(Why.AWAY_PAST)
     is_ahead = since > written_at
     changes: Changes = []
-    if player.booked_from and player.booked_until and (is_ahead or player.booked_from < max(wanted, spent_until)):
+    if player.booked_from and player.booked_until and (is_ahead or player.booked_from < wanted):
         if player.booked_until > spent_until:
             changes.append(note(Told.AWAY_REBOOKED))
-        _cancel_booking(player, spent_until)
+        _end_booking(player, spent_until)
     if not is_ahead:
         _cut_short(player, spent_until)
     until = _take_from_allowance(caller, player, max(since, player.away_until or since), wanted)
@@ -84,8 +86,8 @@ def _cut_short(player: Member, spent_until: datetime) -> None:
         player.away_until = spent_until
 
 
-def _cancel_booking(player: Member, spent_until: datetime) -> None:
-    """The part of it that is spent stays, as an absence that has begun."""
+def _end_booking(player: Member, spent_until: datetime) -> None:
+    """The part of it up to then stays, as an absence that has begun."""
     since, until = player.booked_from, player.booked_until
     player.booked_from = player.booked_until = None
     if since and until:

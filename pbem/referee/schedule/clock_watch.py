@@ -20,6 +20,8 @@ from pbem.store.tables import Game
 _SEEN, _SET_BACK = "referee's time", "clock set back"
 _SLACK = timedelta(seconds=5)
 _NOTED_EVERY = timedelta(minutes=10)
+_DOUBTED_FOR = timedelta(days=30)
+"""A clock that has run so long since it was set back is taken to be right."""
 _WORTH_AN_ALERT = timedelta(minutes=10)
 
 
@@ -65,6 +67,8 @@ class ClockWatch:
     def look_into(self, tx: Transaction, steady: float | None) -> None:
         seen = self._seen or _last_stored(tx)
         step, set_back = self._step(tx.now, steady), _SetBack.load(tx)
+        if set_back and seen - set_back.to > _DOUBTED_FOR:
+            set_back = None
         if step is None and seen > tx.now:
             step = tx.now - seen
         elif step is None and set_back and tx.now - seen >= set_back.by - _SLACK:
