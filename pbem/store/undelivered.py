@@ -5,7 +5,7 @@ A recipient counts as unreachable in two cases:
 - The address does not exist. That is not believed if several get the same answer and no other mail goes through.
 - They alone have been refused for days, while mail to others went through.
 
-The same refusal for several recipients is our account's trouble, and never ends a mail. Nor is an alert ever ended.
+The same refusal for several recipients is our account's trouble, and ends no mail of a game. No alert is ever ended.
 """
 
 import logging
@@ -19,7 +19,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.store import marks
 from pbem.store.refusals import Verdict, fit_to_show, judge, wording
-from pbem.store.tables import Outgoing
+from pbem.store.tables import Outgoing, Person
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,9 @@ def note_bounce(
         mail.state, mail.done_at = "queued", None
         mail.next_try_at = now + min(5 * _MINUTE * 2 ** min(mail.bounces - 1, 20), _LONGEST_WAIT_AFTER_BOUNCE)
         weigh(session, [mail.id], now)
-        if mail.state == "queued" and not mail.urgent and mail.bounces >= _NEWS_BOUNCES:
+        if mail.state == "queued" and (person := session.get(Person, recipient)) and person.stopped:
+            mail.state, mail.done_at = "dropped", now
+        elif mail.state == "queued" and not mail.urgent and mail.bounces >= _NEWS_BOUNCES:
             mail.state, mail.done_at = "failed", now
     session.flush()
     return verdict
@@ -82,13 +84,16 @@ def weigh(session: Session, just_refused: Collection[int], now: datetime) -> str
         alike.setdefault(mail.wording, []).append(mail)
     refused = {mail.recipient for mail in troubled}
     trouble = None
-    for mail in {(each.recipient, each.wording): each for each in troubled[::-1] if each.id in just_refused}.values():
+    oldest = {(each.recipient, each.wording): each for each in troubled[::-1] if each.id in just_refused}.values()
+    for mail, is_shared in [(each, _is_shared(each, alike[each.wording])) for each in oldest]:
         if mail.state != "queued":
             continue
         same = alike[mail.wording]
-        is_shared = _is_shared(mail, same)
         if mail.kind != "alert" and _is_hopeless(session, mail, is_shared, refused, now):
             _give_up(session, mail, same, now)
+            continue
+        if is_shared and _is_stale(session, mail, refused, now):
+            mail.state, mail.done_at = "failed", now
             continue
         if is_shared and mail.refusal == Verdict.NO_SUCH_ADDRESS:
             _take_back(session, same, now)
@@ -144,6 +149,13 @@ def _is_hopeless(session: Session, mail: Outgoing, is_shared: bool, refused: set
     # A quota can run out between two mails, so words against our account take later evidence.
     after = since + _HOUR if verdict.is_ours else since - _MINUTE
     return _others_got_mail(session, refused, after, now, host_counts=True)
+
+
+def _is_stale(session: Session, mail: Outgoing, refused: set[str], now: datetime) -> bool:
+    """Answers to forged senders may well be refused alike. No game waits on them, so they need not wait for ever."""
+    is_old = now - (mail.deferred_since or now) >= PATIENCE
+    is_of_no_game = mail.game is None and mail.kind != "alert"
+    return is_old and is_of_no_game and _others_got_mail(session, refused, now - _DAY, now, host_counts=True)
 
 
 def _others_got_mail(session: Session, refused: set[str], after: datetime, now: datetime, *, host_counts: bool) -> bool:

@@ -154,9 +154,11 @@ class Poller:
         except IMAP4.abort:
             raise
         except IMAP4.error as error:
+            words = f"{self.account} cannot open {name}: {self.account.words(error)}"
+            if not is_passing(error):
+                raise Misconfigured(words) from None
             self.close()  # Outlook's "authenticated but not connected" lasts as long as the connection
-            kind = Unavailable if is_passing(error) else Misconfigured
-            raise kind(f"{self.account} cannot open {name}: {self.account.words(error)}") from None
+            raise Unavailable(words) from None
 
     def _read(self, name: str, since: datetime, *, is_junk: bool) -> int:
         tools = self.database, self.account, self.now, self.mail_bytes, self.keep
@@ -169,7 +171,8 @@ class Poller:
             name = junk_folder(self._connection()) if self.junk is None else self.junk
             found = self._read(name, since, is_junk=True) if name else 0
         except (Unavailable, *IMAP_ERRORS) as error:
-            self.close()
+            if not isinstance(error, Misconfigured):
+                self.close()
             trouble = error if isinstance(error, Unavailable) else self.account.failure(error)
             is_missing = isinstance(error, Misconfigured) and name and not self._connection().folder_exists(name)
             with self.database.transaction() as session:

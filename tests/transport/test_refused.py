@@ -251,3 +251,22 @@ def test_one_player_whose_mail_keeps_bouncing_is_given_up_in_the_end(world, rela
         bounce(world, relay.received[0], "5.7.1", BLOCKED)
         later(world, days=1)
     assert unreachable(world) == [ANN]
+
+
+def test_answers_to_strangers_that_are_refused_alike_do_not_keep_the_server_unhealthy_for_ever(world, relay):
+    for stranger in (world.player("Eve"), world.player("Mal")):
+        relay.replies[stranger.address] = "554 5.7.1 Not wanted"
+        stranger.writes("help")
+    assert "is refused" in problems(world)
+    later(world, 8, days=1)
+    assert (problems(world), unreachable(world)) == ("", [])
+
+
+def test_a_mail_that_bounces_is_not_sent_again_to_someone_who_said_stop(world, relay):
+    ann, _ = world.start()
+    prompt = relay.received[0]
+    ann.writes("stop", prompt)
+    assert world.rows(Person, Person.stopped)
+    bounce(world, prompt, "5.7.1", BLOCKED)
+    later(world, hours=1)
+    assert [mail.token for mail in relay.received].count(prompt.token) == 1
