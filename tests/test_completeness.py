@@ -76,7 +76,7 @@ def test_nothing_is_lacking(code):
 
 
 def test_no_sentence_or_handler_is_left_over():
-    assert {key for key in written_sentences() - wanted_sentences() if "why_" not in key} == set()
+    assert written_sentences() - wanted_sentences() == set()
     assert set(handlers()) <= set(VERBS)
     assert all(next(iter(inspect.signature(each).parameters)) == "caller" for each in handlers().values())
 

@@ -1,6 +1,9 @@
 """How much of a mail is read."""
 
 from dataclasses import dataclass
+from enum import auto
+
+from pbem.engine.reasons import Reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +16,15 @@ class ReadingLimits:
 
 
 DEFAULT_LIMITS = ReadingLimits()
+
+
+class TooBig(Reason):
+    MAIL_BYTES = auto()
+    TEXT_BYTES = auto()
+    MIME_PARTS = auto()
+    MIME_DEPTH = auto()
+    HTML_DEPTH = auto()
+    TOO_MUCH_TEXT = auto()
 
 
 class OverLimit(Exception):

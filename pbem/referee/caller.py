@@ -11,7 +11,7 @@ from pbem.referee.changes import Changes, Entered
 from pbem.referee.game import Table
 from pbem.referee.names import name_for
 from pbem.referee.transaction import Transaction
-from pbem.statuses import OPEN, Role, Status
+from pbem.statuses import Role, Status
 from pbem.store.tables import Member, Person
 from pbem.verbs import Verb, Who
 
@@ -85,12 +85,7 @@ class Caller:
 
     @property
     def is_invited(self) -> bool:
-        """Whether a seat in the game waits for the caller's YES."""
-        table = self.table
-        if table is None or table.game.status not in OPEN:
-            return False
-        waiting = (each.address if each.role == Role.INVITED else each.successor for each in table.members)
-        return self.address in waiting
+        return self.table is not None and self.table.is_invited(self.address)
 
     def wrote_before(self, moment: datetime | None) -> bool:
         return moment is not None and self.written_at < moment

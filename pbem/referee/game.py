@@ -16,7 +16,7 @@ from pbem.engine.state import Board, State
 from pbem.engine.stored_rules import stored_rules
 from pbem.referee.names import shown
 from pbem.reports.views import GameView
-from pbem.statuses import LIVE, Control, Role, Status
+from pbem.statuses import LIVE, OPEN, Control, Role, Status
 from pbem.store.tables import Game, Member
 
 
@@ -126,6 +126,11 @@ class Table:
 
     def member(self, address: str) -> Member | None:
         return next((member for member in self.members if member.address == address), None)
+
+    def is_invited(self, address: str) -> bool:
+        """Whether a seat waits for this address's YES."""
+        waiting = (each.address if each.role == Role.INVITED else each.successor for each in self.members)
+        return self.game.status in OPEN and address in waiting
 
     def up(self) -> list[Member]:
         """The players whose orders run next."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
 
-from pbem.reading.limits import OverLimit, ReadingLimits
+from pbem.reading.limits import OverLimit, ReadingLimits, TooBig
 from pbem.reading.message.parts import content, parameter, parse, parse_head
 from pbem.reading.message.smime import SIGNED_TYPES
 
@@ -68,7 +68,7 @@ def _decode_all(parts: list[Message], limits: ReadingLimits) -> list[Text]:
             data = _PICTURE.sub(b"", data, _MOST_PICTURES)  # photos are not text
         size += len(data)
         if size > limits.text_bytes:
-            raise OverLimit("text_bytes", limits.text_bytes)
+            raise OverLimit(TooBig.TEXT_BYTES, limits.text_bytes)
         text = decode(data, parameter(part, "charset"))
         flowed = not is_html and parameter(part, "format").lower() == "flowed"
         if flowed:

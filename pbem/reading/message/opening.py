@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pbem.reading.commands import NotAllowed, Problem
-from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits
+from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits, TooBig
 from pbem.reading.message import automatic, bounces, headers, mime
 from pbem.reading.message.above_marker import Clues
 from pbem.reading.message.bounces import Failure
@@ -57,7 +57,7 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
     refusal = None
     try:
         if too_large:
-            raise OverLimit("mail_bytes", limits.mail_bytes)
+            raise OverLimit(TooBig.MAIL_BYTES, limits.mail_bytes)
         message = mime.parse(raw, limits)
         texts, html_version = mime.versions(message, limits)
         subject = headers.text(message, "Subject")

@@ -12,7 +12,7 @@ from email.message import Message
 from email.policy import Compat32
 from typing import Any
 
-from pbem.reading.limits import OverLimit, ReadingLimits
+from pbem.reading.limits import OverLimit, ReadingLimits, TooBig
 from pbem.reading.message.smime import SIGNED_TYPES, signed_content
 
 _LONGEST_HEADER = 4000
@@ -56,12 +56,12 @@ def parse_head(raw: bytes) -> Message:
 def parse(raw: bytes, limits: ReadingLimits) -> Message:
     """Stops with `OverLimit` at the first part too many."""
     if len(raw) > limits.mail_bytes:
-        raise OverLimit("mail_bytes", limits.mail_bytes)
+        raise OverLimit(TooBig.MAIL_BYTES, limits.mail_bytes)
     raw = _tidy(raw)
     try:
         return _Parser(limits).part(raw, 0, len(raw), depth=1)
     except RecursionError:
-        raise OverLimit("mime_depth", limits.mime_depth) from None
+        raise OverLimit(TooBig.MIME_DEPTH, limits.mime_depth) from None
 
 
 class _Parser:
@@ -74,7 +74,7 @@ class _Parser:
         head_end = _head_end(raw, start, min(end, start + self.header_bytes_left + 1000))
         self.header_bytes_left -= head_end - start
         if self.header_bytes_left < 0:
-            raise OverLimit("text_bytes", self.limits.text_bytes)
+            raise OverLimit(TooBig.TEXT_BYTES, self.limits.text_bytes)
         part = _part_with(raw[start:head_end])
         gap = _EMPTY_LINE.match(raw, head_end, end)
         start = gap.end() if gap else head_end
@@ -92,9 +92,9 @@ class _Parser:
     def _attach(self, parent: Part, raw: bytes, span: tuple[int, int], depth: int, is_digest: bool) -> None:
         self.parts_left -= 1
         if depth > self.limits.mime_depth:
-            raise OverLimit("mime_depth", self.limits.mime_depth)
+            raise OverLimit(TooBig.MIME_DEPTH, self.limits.mime_depth)
         if self.parts_left < 0:
-            raise OverLimit("mime_parts", self.limits.mime_parts)
+            raise OverLimit(TooBig.MIME_PARTS, self.limits.mime_parts)
         child = self.part(raw, *span, depth)
         if is_digest:
             child.set_default_type("message/rfc822")

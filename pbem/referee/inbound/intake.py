@@ -1,12 +1,12 @@
 """One mail, from its bytes to its outcome."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import auto
+from functools import partial
 
 from pbem.engine.reasons import Reason
-from pbem.engine.rules import Rules
 from pbem.reading.commands import NotAllowed, Request, Script
-from pbem.reading.mail import Reading, open_mail, read_commands
+from pbem.reading.mail import Mail, Reading, open_mail, read_commands
 from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Changes, note
@@ -23,7 +23,7 @@ from pbem.referee.inbound.screening import Arrival, reason_to_drop
 from pbem.referee.outbound.outbox import LastNote
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
-from pbem.store.tables import Incoming
+from pbem.store.tables import Incoming, Token
 from pbem.verbs import Reach, verb_of
 
 
@@ -33,65 +33,72 @@ class Why(Reason):
 
 def take_in(tx: Transaction, row: Incoming) -> str:
     """Returns the outcome in a few words that give away no order."""
-    limits = tx.policy.limits
-    mail = open_mail(row.raw or b"", limits, too_large=row.too_large)
-    token, sender = find_token(tx, mail), mail.sender or ""
-    row.sender = mail.sender
+    mail = open_mail(row.raw or b"", tx.policy.limits, too_large=row.too_large)
+    token, row.sender = find_token(tx, mail), mail.sender
     if reason := reason_to_drop(Arrival(tx, row, mail, token)):
         return f"dropped: {reason}"
-
-    def read(rules: Rules) -> Reading:
-        return read_commands(mail, rules, limits, lambda name: _plays_in(tx, sender, name))
-
-    keyed = tx.table(token.game_id) if token and token.game_id else None
-    candidates = [keyed] if keyed else likely_games(tx, mail, sender)
-    all_rules = (
-        dict.fromkeys(table.rules for table in candidates) if len(candidates) > 1 else [c.rules for c in candidates]
-    )
-    readings = [read(rules) for rules in all_rules or [tx.policy.rules]]
-    reading = min(readings, key=lambda each: len(each.script.problems))
+    reading = _read(tx, mail, token)
     if reading.automatic:
         return f"dropped: {reading.automatic}"
-    script = reading.script
-
-    # A list's or a rule's marks need a token beside them. A subject about an absence may be a person's own.
-    if mail.doubt and not (script.entries if token else script.said and mail.doubt == "automatic_subject"):
-        return f"dropped: {mail.doubt}"
-
-    says_yes = any(each.command == YES for each in script.said)
-    identity = identify(tx, mail, sender, token, says_yes)
-    if keyed and identity.token is None:  # the token is of no use to this sender
-        if (
-            token
-            and Caller(tx, token.address, tx.now, keyed.game.id).is_invited
-            and not _plays_in(tx, sender, keyed.game.name)
-        ):
-            script = _as_forwarded_invitation(script, keyed)
-        keyed, candidates = None, likely_games(tx, mail, sender)
-    elif keyed and identity.proof is Proof.PROVEN and not (says_yes and identity.offer):
-        candidates = [keyed, *others_in_subject(tx, mail, identity.address, keyed)]
-    if identity.proof is not Proof.SECOND_ADDRESS and (named := game_in_commands(tx, identity.address, script.said)):
-        candidates = [named]
-    if identity.proof is not Proof.PROVEN:
-        known = tx.known(identity.address)
-        if known and known.stopped:
-            return "dropped: asked_for_no_mail"
-        if identity.proof is not Proof.UNPROVEN and not script.entries:
-            return "dropped: nothing_from_another_address"
-        if not may_answer_unproven(tx, identity.address, mail, script):
-            return "dropped: no_answer_for_unproven_mail"
-
-    table: Table | None = candidates[0] if len(candidates) == 1 else None
-    written_at = min(mail.date or row.arrived_at, row.arrived_at)
-    if identity.token and identity.token.orders_date:  # whatever the clock of the sender's device says
-        written_at = max(written_at, identity.token.orders_date + timedelta.resolution)
-    own_name = mail.sender_name if same_mailbox(sender, identity.address) else ""
-    caller = Caller(tx, identity.address, written_at, table.game.id if table else None, own_name, mail.message_id)
-    caller, outcome = handle(
-        Case(caller, mail, identity, script, candidates, table is not None and table is keyed), row.id
-    )
+    case = _case(tx, mail, token, reading.script, row.arrived_at)
+    if reason := _reason_for_silence(case, token):
+        return f"dropped: {reason}"
+    caller, outcome = handle(case, row.id)
     row.game = caller.table.game.name if caller.table else None
     return outcome
+
+
+def _read(tx: Transaction, mail: Mail, token: Token | None) -> Reading:
+    """Where the game is not known yet, under whichever of the sender's games' rules it reads best."""
+    sender = mail.sender or ""
+    tables = [tx.table(token.game_id)] if token and token.game_id else likely_games(tx, mail, sender)
+    person = tx.known(token.address if token else sender)
+    language = (person and person.language) or tx.policy.language
+    names = [mail.sender_name, *(player.name for table in tables for player in table.players)]
+    all_rules = dict.fromkeys(table.rules for table in tables) if len(tables) > 1 else [each.rules for each in tables]
+    readings = (
+        read_commands(mail, rules, tx.policy.limits, partial(_plays_in, tx, sender), language, names)
+        for rules in all_rules or [tx.policy.rules]
+    )
+    return min(readings, key=lambda each: (len(each.script.problems), len(each.script.unread)))
+
+
+def _case(tx: Transaction, mail: Mail, token: Token | None, script: Script, arrived_at: datetime) -> Case:
+    """Who sent the mail, when they wrote it, and which game it is about."""
+    sender, says_yes = mail.sender or "", any(each.command == YES for each in script.said)
+    identity = identify(tx, mail, sender, token, says_yes)
+    keyed = tx.table(token.game_id) if token and token.game_id else None
+    if keyed and token and identity.token is None:  # the token is of no use to this sender
+        if keyed.is_invited(token.address) and keyed.member(sender) is None:
+            script = _as_forwarded_invitation(script, keyed)
+        keyed = None
+    candidates = [keyed] if keyed else likely_games(tx, mail, sender)
+    if keyed and identity.proof is Proof.PROVEN and not (says_yes and identity.offer):
+        candidates += others_in_subject(tx, mail, identity.address, keyed)
+    if identity.proof is not Proof.SECOND_ADDRESS and (named := game_in_commands(tx, identity.address, script.said)):
+        candidates = [named]
+    written_at = min(mail.date or arrived_at, arrived_at)
+    if identity.token and identity.token.orders_date:  # whatever the clock of the sender's device says
+        written_at = max(written_at, identity.token.orders_date + timedelta.resolution)
+    table = candidates[0] if len(candidates) == 1 else None
+    own_name = mail.sender_name if same_mailbox(sender, identity.address) else ""
+    caller = Caller(tx, identity.address, written_at, table.game.id if table else None, own_name, mail.message_id)
+    return Case(caller, mail, identity, script, candidates, has_key=table is not None and table is keyed)
+
+
+def _reason_for_silence(case: Case, token: Token | None) -> str | None:
+    """What can only be judged once the mail has been read."""
+    tx, mail, script = case.caller.tx, case.mail, case.script
+    # A list's or a rule's marks need a token beside them. A subject about an absence may be a person's own.
+    if mail.doubt and not (script.entries if token else script.said and mail.doubt == "automatic_subject"):
+        return mail.doubt
+    if case.is_proven:
+        return None
+    if (known := tx.known(case.caller.address)) and known.stopped:
+        return "asked_for_no_mail"
+    if case.identity.proof is not Proof.UNPROVEN and not script.entries:
+        return "nothing_from_another_address"
+    return None if may_answer_unproven(tx, case.caller.address, mail, script) else "no_answer_for_unproven_mail"
 
 
 def handle(case: Case, mail_id: int | None = None) -> tuple[Caller, str]:
