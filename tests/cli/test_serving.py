@@ -65,6 +65,7 @@ def test_a_wrong_password_gets_one_line(host, dovecot, relay, section):
     assert f"{section.upper()} server" in line and "refused the login" in line and "wrong-one" not in line
 
 
+@pytest.mark.slow
 def test_init_writes_a_private_config_that_the_doctor_finds_well(host):
     authority = trustme.CA()
     with Dovecot(authority) as dovecot, SmtpRelay(host.folder, authority) as relay:
@@ -104,6 +105,7 @@ def test_login_trades_the_code_for_a_refresh_token(host):
     assert "refresh-1" in (host.folder / "pbem-data/oauth.json").read_text()
 
 
+@pytest.mark.slow
 def test_a_mail_server_that_is_down_at_the_start_is_waited_for(host):
     host.configure(imap={"host": "127.0.0.1", "port": free_port(), "password": PASSWORD})
     host.serve()
