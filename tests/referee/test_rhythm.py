@@ -3,6 +3,8 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+from pbem.reading.commands import Request
+from pbem.referee.admin.hosting import command
 from pbem.referee.schedule.rhythm import copy_rhythm, rhythm_notes
 from pbem.store.tables import Game
 
@@ -51,6 +53,14 @@ def test_a_new_deadline_holds_from_the_next_wait_and_everyone_is_told(world):
     assert due(world) == "Thu 05 12:00"
     world.miss_deadline()
     assert due(world) == "Thu 05 20:00"
+
+
+def test_a_fixed_hour_can_be_ended(world):
+    lobby(world, "deadline 18:00")
+    with world.server.referee.transaction() as tx:
+        command(tx, "friday", Request("DEADLINE", ("OFF",)))
+    world.wait(hours=53)
+    assert world.table().step == "1-market" and world.table().game.wait_due_minute is None
 
 
 def test_weekends_stop_the_clock_in_each_awaited_players_zone(world):
