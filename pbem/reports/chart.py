@@ -11,34 +11,38 @@ from pbem.reports.views import Chart
 
 WIDTH = 640
 _SCALE = 2
-_INK, _FAINT, _GRID = "#1c2430", "#525c6b", "#dfe3e8"
+_INK, _FAINT, _GRID, _BAR = "#1c2430", "#525c6b", "#dfe3e8", "#b9d6f5"
 _COLOURS = ("#0b5cad", "#b3400b", "#17703f", "#8a2d9c", "#8a6500", "#b0205a")
 _COLOURS_TWICE = (*_COLOURS, "#00707a", "#4b4bc4", "#5c6b00", "#7a4a2b", "#333333", "#c21f1f")
-_ROW, _PER_ROW = 125, 5
+_ROW, _PAYMENTS_SHOWN = 28, 6
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
 @lru_cache(maxsize=8)
 def draw(chart: Chart) -> bytes:
-    rows = ceil(len(chart.dividends) / _PER_ROW)
-    top = 50 + rows * _ROW
-    canvas = _Canvas(top + 90 + max(200, 23 * len(chart.worths)))
+    top = 78 + _ROW * len(chart.dividends)
+    canvas = _Canvas(top + 90 + max(170, 23 * len(chart.worths)))
     canvas.text(12, 20, chart.titles[0], 22, _INK)
-    for at, (name, values) in enumerate(chart.dividends):
-        _dividend(canvas, 12 + at % _PER_ROW * 125, 50 + at // _PER_ROW * _ROW, name, values, chart.highest_dividend)
+    _dividends(canvas, 52, chart)
     canvas.text(12, top + 12, chart.titles[1], 22, _INK)
     _worths(canvas, top + 50, canvas.height - 42, chart)
     return canvas.png()
 
 
-def _dividend(canvas: "_Canvas", left: int, top: int, name: str, values: tuple[int, ...], highest: int) -> None:
-    canvas.text(left, top + 4, name, 18, _INK, room=116)
-    for y in (top + 22, top + 86):
-        canvas.line([(left, y), (left + 108, y)], _GRID, 1)
-    points = [(left + 108 * at / (len(values) - 1), top + 86 - 64 * value / highest) for at, value in enumerate(values)]
-    canvas.line(points, _COLOURS[0], 3)
-    canvas.text(left + 108, top + 101, str(values[-1]), 18, _FAINT, anchor="rm")
+def _dividends(canvas: "_Canvas", top: int, chart: Chart) -> None:
+    """A row for each company and a column for each of the latest payments, with a bar behind each amount."""
+    left, count = 170, min(_PAYMENTS_SHOWN, len(chart.dividends[0][1]))
+    width = min(110, (WIDTH - left) // count)
+    for at, tick in enumerate(chart.ticks[-count:]):
+        canvas.text(left + at * width + 4, top, tick, 19, _FAINT)
+    for row, (name, values) in enumerate(chart.dividends, 1):
+        y = top + row * _ROW
+        canvas.text(12, y, name, 19, _INK, room=left - 18)
+        for at, value in enumerate(values[-count:]):
+            x = left + at * width
+            canvas.line([(x, y), (x + 1 + (width - 7) * value / chart.highest_dividend, y)], _BAR, _ROW - 5)
+            canvas.text(x + 4, y, str(value), 19, _INK, room=width - 8)
 
 
 def _worths(canvas: "_Canvas", top: int, bottom: int, chart: Chart) -> None:

@@ -11,16 +11,27 @@ from urllib.parse import quote
 
 from css_inline import CSSInliner
 
+from pbem.reports.buttons import Buttons
 from pbem.reports.history import history_of
 from pbem.reports.mime import CHART_ID, as_text, write_mail
 from pbem.reports.overrides import OwnTemplates
 from pbem.reports.plaintext import GLUE, squeeze, tidy
 from pbem.reports.templating import Templates, built_in
 from pbem.reports.views import Letter
+from pbem.statuses import Status
 
 log = logging.getLogger(__name__)
 _INLINER = CSSInliner(load_remote_stylesheets=False)
 _ANSWERS = ("receipt", "error", "status", "help", "trial")
+
+
+def _is_short(letter: Letter) -> bool:
+    """Whether it is a report of others' moves that asks nothing of a player."""
+    game = letter.game
+    if game is None or letter.template != "report" or letter.kind not in ("report", "receipt"):
+        return False
+    is_idle = game.status == Status.RUNNING and game.seat is not None and not game.is_awaited
+    return is_idle and not letter.facts.get("is_first")
 
 
 class Press:
@@ -55,6 +66,9 @@ class Press:
         game, language = letter.game, letter.reader.language
         history = history_of(templates, language, letter.years, game.names) if game else None
         context: dict[str, Any] = {
+            "kind": letter.kind,
+            "is_short": _is_short(letter),
+            "buttons": Buttons(game) if game else None,
             "reader": letter.reader,
             "game": game,
             "now": letter.now,
@@ -69,9 +83,8 @@ class Press:
         html = _INLINER.inline(templates.get(name, language, "html").render(context))
         subject = (f"[{game.name}] " if game else "") + squeeze(subject).replace(GLUE, " ")
         subject, text, html = (self._with_one_token(letter, each) for each in (subject, text, html))
-        return write_mail(
-            self._headers(letter, subject), tidy(text), html, history.png() if history else None, letter.attachments
-        )
+        picture = history.png() if history and CHART_ID in html else None
+        return write_mail(self._headers(letter, subject), tidy(text), html, picture, letter.attachments)
 
     def _with_one_token(self, letter: Letter, body: str) -> str:
         """A token in someone's talk or name would be quoted back, and could pass the reply off as theirs."""

@@ -1,13 +1,19 @@
 """The rows and groupings that the templates lay out, worked out from the public board."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pbem.engine.happenings import AuctionSettled, CardsDealt, DiceRolled, DividendsPaid, Happening, SoldOff, TurnBegan
+from pbem.engine.happenings import AuctionSettled, Happening, SoldOff
 from pbem.engine.orders import Bid
 from pbem.engine.record import Replay
+from pbem.engine.rules import Dividends
 from pbem.engine.selloff import worth
 from pbem.engine.state import Board
+from pbem.reports.first_release import paragraphs as paragraphs
+from pbem.reports.news import dividends_paid
+
+_LONGEST_BAR = 8
+_AUCTIONS_SHOWN, _PLACES_SHOWN = 2, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +45,30 @@ def holders(board: Board, company: str) -> list[tuple[int, int]]:
     return sorted(held, key=lambda entry: (entry[0] != board.presidents[company], -entry[1]))
 
 
-def paragraphs(news: Sequence[Happening]) -> list[list[Happening]]:
-    """One for each turn, auction, payday or roll of the dice."""
-    groups: list[list[Happening]] = []
-    for happening in news:
-        if isinstance(happening, CardsDealt):
-            continue
-        if not groups or isinstance(happening, TurnBegan | AuctionSettled | DiceRolled | DividendsPaid | SoldOff):
-            groups.append([])
-        groups[-1].append(happening)
-    return groups
+def holdings(board: Board, seat: int) -> list[tuple[str, int]]:
+    return [(company, held[seat]) for company, held in board.shares.items() if held[seat]]
+
+
+def bar(dividends: Dividends, dividend: int) -> tuple[int, int]:
+    """How many cells are full and how many empty: one for each space of the track, if that is short enough."""
+    spaces = len(dividends.track) - 1
+    cells = min(spaces, _LONGEST_BAR)
+    full = round(cells * dividends.track.index(dividend) / spaces) if spaces else 0
+    return full, cells - full
+
+
+def outlook(dividends: Dividends, dividend: int) -> str:
+    """Where the die for this dividend would take it: up, down, either or nowhere."""
+    ends = [dividends.moved(dividend, face) for face in dividends.die(dividend)]
+    if min(ends) < dividend:
+        return "either" if max(ends) > dividend else "down"
+    return "up" if max(ends) > dividend else "nowhere"
+
+
+def place_prices(happenings: Sequence[Happening]) -> list[tuple[int, tuple[int, ...]]]:
+    """The year, and what the first places cost, for the latest auctions."""
+    auctions = [each for each in happenings if isinstance(each, AuctionSettled)]
+    return [(each.year, each.prices[:_PLACES_SHOWN]) for each in auctions[-_AUCTIONS_SHOWN:]]
 
 
 def proceeds(sold_off: SoldOff) -> list[tuple[int, int, int]]:
@@ -62,6 +82,13 @@ def proceeds(sold_off: SoldOff) -> list[tuple[int, int, int]]:
 def year_ends(game: Replay) -> tuple[Board, ...]:
     """The first board, and the board after each market and the final step."""
     return tuple(state.board for state in game.states if state.board.phase != "market")
+
+
+def paydays(game: Replay) -> tuple[Board, ...]:
+    """As `year_ends`, but each later board has the dividends that were paid, before the event and the dice."""
+    first, *later = year_ends(game)
+    paid = dividends_paid(game.happenings, game.states[-1].board)
+    return (first, *(replace(board, dividends=each) for board, each in zip(later, paid, strict=True)))
 
 
 def opened_bids(game: Replay) -> list[list[OpenedBid]]:

@@ -13,7 +13,7 @@ from pbem.reports.views import Chart
 @dataclass(frozen=True, slots=True)
 class History(Chart):
     openings: tuple[str, ...]
-    """The year that has just begun, for the dividends: its dice are already rolled."""
+    """The heads of the columns of dividends: one for each payment."""
 
     def png(self) -> bytes:
         from pbem.reports.chart import draw  # Pillow is slow to load
@@ -27,16 +27,17 @@ class History(Chart):
 
 
 def history_of(templates: Templates, language: str, years: Sequence[Board], names: Sequence[str]) -> History | None:
-    """None until a year has passed."""
+    """None until a year has passed. `years` is from `figures.paydays`."""
     if len(years) < 2:
         return None
     say: Any = templates.environment(language, "text").globals["say"]
     keyword, rules = templates.language(language).keyword, years[0].rules
+    ticks = tuple(say.chart_title("over") if board.phase == "over" else str(at) for at, board in enumerate(years))
     return History(
         titles=(say.chart_title("dividends"), say.chart_title("worth")),
-        dividends=tuple((keyword(name), tuple(board.dividends[name] for board in years)) for name in rules.companies),
+        dividends=tuple((keyword(name), tuple(each.dividends[name] for each in years[1:])) for name in rules.companies),
         highest_dividend=max(*rules.dividends.track, 1),
         worths=tuple(zip(names, zip(*map(worth, years), strict=True), strict=True)),
-        ticks=tuple(say.chart_title("over") if b.phase == "over" else str(at) for at, b in enumerate(years)),
-        openings=tuple(str(b.year) if b.phase == "auction" else say.chart_title(b.phase) for b in years),
+        ticks=ticks,
+        openings=ticks[1:],
     )

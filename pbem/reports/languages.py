@@ -27,15 +27,32 @@ class Language:
                 compiled = io.BytesIO()
                 write_mo(compiled, read_po(io.StringIO(path.read_text(encoding="utf-8-sig")), abort_invalid=True))
                 self.catalogue.add_fallback(GNUTranslations(io.BytesIO(compiled.getvalue())))
+        opening, _, closing = self.catalogue.pgettext("quotation marks", "“…”").partition("…")
+        self._marks = opening, closing
+        self._inner_marks = dict.fromkeys(map(ord, f"“”{opening.strip()}{closing.strip()}"), '"')
         self.number = lru_cache(maxsize=1024)(self._number)
+        self.money = lru_cache(maxsize=1024)(self._money)
+        self._written = lru_cache(maxsize=256)(self._write)
+        self.gettext = lru_cache(maxsize=2048)(self.catalogue.gettext)
         self.keyword = lru_cache(maxsize=1024)(self._keyword)
 
     def _number(self, number: int) -> str:
         return format_decimal(number, locale=self.locale)
 
+    def _money(self, amount: int) -> str:
+        return self.gettext("$%(amount)s") % {"amount": self.number(amount)}
+
     def _keyword(self, word: str) -> str:
         """An order word, command or company as this language types it."""
         return self.catalogue.pgettext("keyword", word)
+
+    def quoted(self, text: str) -> str:
+        """In this language's quotation marks, which nothing in the text can close.
+
+        A plan's later trade is tied to its ELSE, so that no wrapping leaves it on a line of its own.
+        """
+        otherwise = f" {self.keyword('ELSE')}"
+        return text.translate(self._inner_marks).replace(f"{otherwise} ", f"{otherwise}\xa0").join(self._marks)
 
     def command(self, command: object) -> str:
         verb, _, rest = str(command).partition(" ")
@@ -44,7 +61,10 @@ class Language:
         return f"{self.keyword(verb)} {rest}".strip()
 
     def moment(self, moment: datetime, pattern: str, zone: tzinfo) -> str:
-        return format_datetime(moment.astimezone(zone).replace(tzinfo=None), pattern, locale=self.locale)
+        return self._written(moment.astimezone(zone).replace(tzinfo=None), pattern)
+
+    def _write(self, moment: datetime, pattern: str) -> str:
+        return format_datetime(moment, pattern, locale=self.locale)
 
     def place(self, zone: tzinfo) -> str:
         key = str(zone)

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbem.engine.chance import commitment
 from pbem.engine.record import Replay
-from pbem.reports.figures import opened_bids, year_ends
+from pbem.reports.figures import opened_bids, paydays
 from pbem.reports.history import history_of
 from pbem.reports.plaintext import GLUE, squeeze, tidy
 from pbem.reports.templating import Flavour, Templates, built_in
@@ -22,10 +22,10 @@ def ending(game: Replay) -> dict[str, Any]:
 def whole_game(game: Replay, title: str, flavour: Flavour, language: str = "en") -> str:
     templates, board = built_in(), game.states[-1].board
     names = tuple(" ".join(name.split()) for name in game.record.players)
-    history = history_of(templates, language, year_ends(game), names)
+    history = history_of(templates, language, paydays(game), names)
     picture = base64.b64encode(history.png()).decode() if history and flavour == "html" else ""
     page = templates.get("page.j2", language, flavour).render(
-        game=GameView(title, "over", "turn", timedelta(), names, board),
+        game=GameView(title, "over", "turn", timedelta(), names, board, rules=board.rules),
         news=game.happenings,
         chart={"source": f"data:image/png;base64,{picture}", "tables": history.tables} if history else None,
         **ending(game),

@@ -4,12 +4,15 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 WIDTH = 72
 GLUE = "\ue000"
 """Stands for a space at which a line must not break."""
 
-_SPACES = re.compile(r"[ \t\r\n]+")
+_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_UNUSUAL = re.compile(f"[^\0-\u02ff\u2000-\u206f{GLUE}]")
+"""All but Latin letters and punctuation, which take one column each."""
 
 
 def squeeze(text: str) -> str:
@@ -23,13 +26,14 @@ def tidy(page: str) -> str:
 
 
 def columns(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_columns_of, text))
+    return len(text) if text.isascii() else len(text) + sum(_columns_of(each) - 1 for each in _UNUSUAL.findall(text))
 
 
 def _columns_of(character: str) -> int:
     return 0 if unicodedata.combining(character) else 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
+@lru_cache(maxsize=512)
 def wrap(text: str, first: str = "", rest: str = "") -> str:
     text = squeeze(text)
     if len(first) + len(text) <= WIDTH and columns(text) <= len(text):

@@ -3,7 +3,8 @@
 A mail is written once, in `mails/`, with the macros of `ui.j2`. `text/` and `html/` each have their own `ui.j2`.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, MutableMapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -16,9 +17,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, Tem
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
-from pbem.reports import figures, plaintext
+from pbem.reports import figures, first_release, news, plaintext, rulebook
 from pbem.reports.languages import Language
-from pbem.reports.suggestions import suggestions
 from pbem.verbs import VERBS
 
 Flavour = Literal["text", "html"]
@@ -37,12 +37,29 @@ class _Loader(FileSystemLoader):
     def __init__(self, folders: Sequence[Path], flavour: Flavour, passed_over: Sequence[str]) -> None:
         super().__init__([path for folder in folders for path in (folder / flavour, folder)])
         self._ours, self._passed_over = FileSystemLoader([BUILT_IN / flavour, BUILT_IN]), passed_over
+        self._has_own = len(folders) > 1
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Any]:
         is_ours = template.startswith(_OURS) or template in self._passed_over
         find = self._ours.get_source if is_ours else super().get_source
         source, path, is_current = find(environment, template.removeprefix(_OURS))
-        return source.removeprefix("\ufeff"), path, is_current
+        source = source.removeprefix("\ufeff")
+        if template.endswith(".css") and self._has_own:
+            source = self._styles_lacking(template, source) + source
+        return source, path, is_current
+
+    def _styles_lacking(self, template: str, source: str) -> str:
+        """Our rules, and the first release's, for the classes that a style sheet does not name."""
+        sheets = (folder / template for folder in (BUILT_IN / "html", first_release.FOLDER))
+        lines = [line for sheet in sheets if sheet.is_file() for line in sheet.read_text("utf-8").splitlines(True)]
+        named = set(re.findall(r"\.[\w-]+", source))
+        return "".join(line for line in lines if line[0] in "@}" or (line[0] == "." and line.split()[0] not in named))
+
+
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dict, since every `include` copies it, and Jinja's ChainMap is slow to copy."""
+        return super().make_globals(d) if d else self.globals
 
 
 class Templates:
@@ -55,7 +72,8 @@ class Templates:
 
     def language(self, code: str) -> Language:
         if code not in self._languages:
-            self._languages[code] = Language(code, self.folders)
+            earlier = [first_release.FOLDER] if len(self.folders) > 1 else []
+            self._languages[code] = Language(code, [*self.folders, *earlier])
         return self._languages[code]
 
     def get(self, name: str, language: str, flavour: Flavour) -> Template:
@@ -82,7 +100,7 @@ class Templates:
                 raise TemplateProblem(f"{path}: {error}") from None
 
     def _set_up(self, language: Language, flavour: Flavour) -> Environment:
-        environment = Environment(
+        environment = _Environment(
             loader=_Loader(self.folders, flavour, self.passed_over),
             extensions=["jinja2.ext.i18n"],
             autoescape=flavour == "html",
@@ -98,11 +116,25 @@ class Templates:
                 return Markup(language.listing([str(escape(item)) for item in items]))
             return language.listing([str(item) for item in items])
 
-        def money(amount: int) -> str:
-            return language.catalogue.gettext("$%(amount)s") % {"amount": language.number(amount)}
+        def fill(sentence: str, facts: dict[str, object]) -> str:
+            if flavour == "text":
+                return sentence % facts
+            return Markup(
+                sentence % {key: it if isinstance(it, int | float) else escape(it) for key, it in facts.items()}
+            )
+
+        # As Jinja's own, which take twice as long. A mail calls them for every sentence.
+        environment.globals["_"] = lambda sentence, /, **facts: fill(language.gettext(sentence), facts)
+        environment.globals["ngettext"] = lambda one, many, count, /, **facts: fill(
+            language.catalogue.ngettext(one, many, count), {"num": count, **facts}
+        )
+
+        def quoted(text: object) -> str:
+            return Markup(language.quoted(str(text))) if isinstance(text, Markup) else language.quoted(str(text))
 
         environment.filters |= {
-            "money": money,
+            "quoted": quoted,
+            "money": language.money,
             "keyword": language.keyword,
             "command": language.command,
             "moment": language.moment,
@@ -111,7 +143,8 @@ class Templates:
             "wrap": plaintext.wrap,
             "from_iso": datetime.fromisoformat,
         }
-        environment.globals |= {"figures": figures, "suggestions": suggestions, "plaintext": plaintext}
+        environment.globals |= {"figures": figures, "plaintext": plaintext, "suggestions": first_release.suggestions}
+        environment.globals |= {"chapters": news.chapters, "rulebook": rulebook}
         environment.globals |= {"language": language.code, "verbs": VERBS}
         environment.globals["ui"] = self._macros(environment, "ui.j2")
         environment.globals["say"] = self._macros(environment, "parts/phrases.j2")

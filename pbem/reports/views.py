@@ -80,6 +80,15 @@ class GameView:
         return self.is_live and self.board is not None and self.seat in self.board.yet_to_play
 
     @property
+    def has_deadline(self) -> bool:
+        return self.deadline is not None and not self.is_practice
+
+    @property
+    def standing(self) -> tuple[Order, ...] | None:
+        """The reader's orders for the open step."""
+        return self.bid if self.board and self.board.phase == "auction" else self.market
+
+    @property
     def own(self) -> View:
         assert self.board is not None and self.seat is not None
         return View(self.board, self.seat, self.hand)
@@ -115,7 +124,7 @@ class Letter:
     facts: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     years: tuple[Board, ...] = ()
-    """The board at the start and after each year, for the chart."""
+    """The board at the start and after each year, with the dividends that were paid, for the chart."""
     thread: str | None = None
     answers: str | None = None
     """The Message-ID of the mail that this one answers."""

@@ -1,6 +1,8 @@
 """Each kind of mail in Chromium. With PBEM_SCREENSHOTS set to a folder, the pictures are left there."""
 
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -69,7 +71,27 @@ def test_the_measure_sees_a_wide_page_and_faint_text(page):
     assert found["right"] > 360 and found["contrast"] == pytest.approx(2.85, abs=0.01)
 
 
-def test_the_task_and_a_button_are_on_a_phones_first_screen(page):
+@pytest.mark.parametrize(("language", "players"), [("en", 2), ("fr", 12)])
+def test_the_task_and_a_button_are_on_a_phones_first_screen_and_the_market_on_the_next(page, language, players):
     page.set_viewport_size({"width": 360, "height": 740})
-    page.set_content(html_of(samples("fr", 12)["report"].message))
-    assert page.locator("a").first.bounding_box()["y"] < 450
+    page.set_content(html_of(samples(language, players)["report"].message))
+    button, market = page.locator("a").first.bounding_box(), page.locator("table:has(.bar)").last.bounding_box()
+    assert button["y"] + button["height"] < 740 and market["y"] < 2 * 740
+    assert players > 5 or market["y"] + market["height"] < 2 * 740
+
+
+def test_buttons_keep_their_shape_without_backgrounds_and_headings_their_side(page):
+    """Thunderbird's dark mode drops backgrounds, and Roundcube's styles outweigh the align attribute."""
+    page.set_content(html_of(samples()["report"].message))
+    page.add_style_tag(content="* { background: none !important } th { text-align: inherit }")
+    assert page.locator("a").first.evaluate("a => getComputedStyle(a).borderTopWidth") == "2px"
+    sides = page.locator("th").evaluate_all("all => all.map(th => [th.align, getComputedStyle(th).textAlign])")
+    assert ["right", "right"] in sides and all(wanted == found for wanted, found in sides)
+
+
+@pytest.mark.skipif(not shutil.which("w3m"), reason="needs w3m")
+def test_a_text_browser_needs_three_lines_for_a_company():
+    command = ["w3m", "-dump", "-T", "text/html", "-I", "utf-8", "-O", "utf-8", "-cols", "200"]
+    shown = subprocess.check_output(command, input=samples()["report"].html, encoding="utf-8")
+    market = shown.partition("\nSTEEL")[2].partition("Each bar")[0]
+    assert market.count("Next year") == 5 and len(market.strip().splitlines()) <= 15

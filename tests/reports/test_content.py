@@ -1,31 +1,12 @@
 """What a report says, and what it keeps to itself."""
 
-import re
-
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from pbem.engine.rules import Rules
 from pbem.referee import game as table
 from pbem.reports import chart
 from pbem.reports.templating import TemplateProblem
-from tests.support.mails import compose
-
-
-def test_a_report_opens_with_the_task_and_goes_on_to_news_market_and_players(world):
-    ann, bob = world.start()
-    world.play([ann, bob], until="2-auction")
-    text = ann.last.text
-    order = ["Year 2 of 5: send your bid", "Reply by", "You have $", "“BID", "THE NEWS", "THE MARKET", "THE PLAYERS"]
-    assert sorted(order, key=text.index) == order and "WORTH AFTER EACH YEAR" in text
-    assert re.fullmatch(r"\[friday\] Year 2 of 5: send your bid, by Thu 12:00", ann.last["Subject"])
-
-
-def test_plain_text_has_the_charts_figures_by_year(world):
-    players = world.start()
-    first = world.table().board.dividends["OIL"]
-    world.play(players, until="2-auction")
-    rows = [line.split() for line in players[0].last.text.partition("YEAR BY YEAR")[2].splitlines()]
-    assert (rows[2], rows[4]) == (["1", "2"], ["OIL", str(first), str(world.table().board.dividends["OIL"])])
 
 
 def test_whoever_is_not_awaited_is_told_who_is_and_until_when(world):
@@ -80,27 +61,6 @@ def test_the_seed_and_losing_bids_come_out_only_at_the_end(world):
     assert seed in ann.last.text and "Bob offered $555 and paid $50" in ann.last.words
 
 
-@pytest.mark.parametrize(
-    ("language", "pace", "cash"), [("en", "turn", 4000), ("fr", "together", 4000), ("en", "turn", 30)]
-)
-def test_every_button_of_a_whole_game_gives_orders_that_are_accepted(make_world, language, pace, cash):
-    world = make_world(language=language, limits={"mails_per_hour": 9999})
-    players = world.start(pace=pace, rules=Rules(starting_cash=cash))
-    tapped, followed = 0, set()
-    while world.table().step != "over":
-        reports = {each: [mail for mail in each.mails if mail.kind == "report"][-1] for each in players}
-        for player, report in reports.items():
-            for address, subject, body in [] if report.token in followed else report.buttons:
-                # WAIT holds the step open, so that the next button meets the same game.
-                mail = compose(player.address, f"wait\n{body}", world.clock(), subject=subject, headers={"To": address})
-                assert [answer.kind for answer in world.deliver(mail)] == ["receipt"], body
-                tapped += 1
-            followed.add(report.token)
-        player = world.awaited(players)[0]
-        player.replies("\n".join([*reports[player].examples[:1], "ready"]))
-    assert tapped > 30
-
-
 def test_the_chart_is_drawn_once_for_a_step(world):
     players = world.start("Ann Bob Cy Dev", seed=b"\x07" * 32)
     chart.draw.cache_clear()
@@ -129,3 +89,21 @@ def test_a_hosts_broken_template_is_named_at_the_start_or_else_passed_over(make_
         make_world(templates=str(footer.parent.parent))
     footer.write_text("{{ no_such_thing }}")
     assert "Do not forward" in make_world(templates=str(footer.parent.parent)).start()[0].last.words
+
+
+def test_a_hosts_earlier_copies_keep_their_french_and_their_styles(make_world, tmp_path):
+    own = tmp_path / "own"
+    for name, text in {
+        "parts/footer.j2": '{{ ui.small(_("only play cards")) }}',
+        "html/ui.j2": '{% macro market(head, rows, track) %}<p class="fall">{{ rows[0].die }}</p>{% endmacro %}',
+        "html/light.css": ".button { color: teal; }",
+    }.items():
+        (own / name).parent.mkdir(parents=True, exist_ok=True)
+        (own / name).write_text(text)
+    mail = make_world(templates=str(own), language="fr").start()[0].last
+    styles = {
+        name: LexborHTMLParser(mail.html).css_first(f".{name}").attributes["style"]
+        for name in ("fall", "button", "order")
+    }
+    assert "ne jouer que des cartes" in mail.words and "#f6c5bf" in styles["fall"] and "13px" in styles["order"]
+    assert styles["button"] == "color: teal;"

@@ -28,7 +28,7 @@ def test_the_headers_are_all_there(mails):
         assert not any(part.defects for part in mail.message.walk())
         assert mail["Date"] and mail["Auto-Submitted"].startswith("auto-") and mail["X-Auto-Response-Suppress"]
         assert mail["Reply-To"].addresses[0].username == f"dividends+{mail.token}"
-        assert mail.text.startswith("--- ") and mail.text.endswith(f"{mail.token}\n")
+        assert mail.text.startswith("--- ") == (mail.kind != "alert") and mail.text.endswith(f"{mail.token}\n")
         assert max(map(len, mail.raw.splitlines())) < 998
 
 
