@@ -139,8 +139,6 @@ Deadline 5 March is fine
 Timezone is a pain
 Oil is at 300
 Cancel culture is a bore
-Did you get 2 steel?
-Bob will take 2 oil
 Take two!
 """.strip().splitlines()
 
@@ -168,6 +166,8 @@ bid 300 [image: smile]\nIf I win this game I shall be very happy => BID 300
 buy 2 steel\n\nAt 10 I go to bed, so be quick => BUY 2 STEEL
 I'm out of the office, but here goes:\nbid 100 => BID 100
 2 steel => BUY 2 STEEL
+buy 2 steel\nIf it is still under 1400 by then => BUY 2 STEEL MAX 1399
+Did you get 2 steel? => BUY 2 STEEL
 steel x2 => BUY 2 STEEL
 b 2 steel => BUY 2 STEEL
 buy some oil => BUY 1 OIL
@@ -220,9 +220,9 @@ buy 2 steel\n\nmin 1000
 acheter 2 acier\nnon, plutôt 3
 buy 2 steel\n\nIf steel goes up I shall be rich
 Stop buying my steel
+Bob will take 2 oil
 Yes, but not now
 It has been a long year, and I really do not think that I should\nbuy 2 steel
-buy 2 steel\nIf it is still under 1400 by then
 """.strip().splitlines()
 
 

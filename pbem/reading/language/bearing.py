@@ -1,20 +1,23 @@
-"""Whether unread words may bear on the commands beside them. They do, unless they show that they are about else."""
+"""Whether unread words may bear on the commands beside them. They may, unless they show another subject.
 
-from collections.abc import Sequence
+Each list holds named checks, and the first that fires decides. A passage that no check knows is asked about.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
-from pbem.reading.language.grammar import Clause, Setting
+from pbem.reading.language.grammar import LEAD, Clause
+from pbem.reading.language.letterheads import is_signature, may_be_signature
 from pbem.reading.language.sentences import Sentence
-from pbem.reading.language.tokens import ADDRESS, COMPANY, MONEY, NUMBER, SIGN, WORD, Token, tidy, tokenize
 from pbem.reading.language.vocabulary import phrases
-from pbem.reading.language.word_classes import classes_of, is_known_word
+from pbem.reading.language.wording import CHAT, DOUBT, GAME, LIFE, Wording
 
 
-class Bearing(Enum):
-    SIGNATURE = auto()  # a courtesy
+class Bearing(IntEnum):
+    COURTESY = auto()
     NONE = auto()
-    UNKNOWN = auto()  # the commands likely stand, but the sender is asked
+    UNKNOWN = auto()  # the commands likely stand, so a YES sends them
     LIKELY = auto()
 
 
@@ -22,191 +25,207 @@ class Bearing(Enum):
 class Position:
     """Where unread words stand among the commands."""
 
-    is_after: bool
-    """Whether a command stands somewhere above them."""
-    is_just_before: bool
-    is_signed: bool
-    """Whether a name or a sign-off stands between them and the last command."""
     has_orders: bool
     """If not, the commands are such as `YES` or a setting."""
     companies: frozenset[str]
     """Those in the orders."""
+    is_after: bool = False
+    """Whether a command stands somewhere above them."""
+    is_just_before: bool = False
+    is_signed: bool = False
+    """Whether a name or a sign-off stands between them and the last command."""
 
 
-class _Words:
-    """The unread words, by class. Besides the lists' classes there are `company`, `number`, `sign` and `player`."""
+class Passage(Wording):
+    def __init__(self, sentence: Sentence, clause: Clause, position: Position) -> None:
+        super().__init__(sentence.tokens[clause.start : clause.end], sentence.matcher.setting)
+        self.sentence, self.position = sentence, position
+        self.ending = sentence.tokens[clause.end].gap if clause.end < len(sentence.tokens) else sentence.ending
+        self.is_closed = not set(self.ending).isdisjoint(".!?")
+        self.is_before_a_lead = any(each.role == LEAD and each.start == clause.end for each in sentence.clauses)
+        self.is_before_a_subject = any(t.text in phrases("personal") for t in sentence.tokens[clause.end :][:1])
+        if "?" in self.ending or (self.opens_with("asks") and not self.is_closed):
+            self.classes.add("question")
+        if self.companies - position.companies:
+            self.classes.add("other_company")
 
-    def __init__(self, tokens: Sequence[Token], setting: Setting) -> None:
-        listed = list(zip(tokens, classes_of(tokens), strict=True))
-        self.classes = set[str]().union(*(classes for _, classes in listed))
-        self.solid = [(token, classes) for token, classes in listed if "aside" not in classes]
-        self.topics = 0
-        """How many words have a subject of their own."""
-        for token, classes in self.solid:
-            if token.kind == COMPANY and not classes:
-                self.classes.add("company")
-            elif token.kind in (NUMBER, MONEY) and not classes:
-                self.classes.add("number")
-            elif token.kind == SIGN and token.text not in "&#@":
-                self.classes.add("sign")
-            elif token.text in setting.names or (token.text in phrases("given_names") and not classes):
-                self.classes.add("player")
-            elif token.kind == WORD and len(token.text) > 2 and classes <= {"small_talk", "banter", "job"}:
-                self.topics += 1
-
-    def has(self, names: str) -> bool:
-        return not self.classes.isdisjoint(names.split())
-
-    def last_is(self, name: str) -> bool:
-        return bool(self.solid) and name in self.solid[-1][1]
+    @property
+    def leads_on(self) -> bool:
+        """Whether the next command is part of what it says."""
+        is_open = ":" in self.ending or (self.ends_with("dangling") and not (self.is_closed or self.is_before_a_lead))
+        return self.position.is_just_before and is_open
 
 
-_GAME = "company trade order_noun"
-_DOUBT = "takes_back condition hedge negation contrast elsewhen"
-_LIFE = "small_talk aside"
-_CHAT = f"{_LIFE} banter"
+def _signs(p: Passage) -> bool:
+    return p.position.is_signed and not p.sentence.commands and is_signature(p.sentence, p)
 
 
-def may_correct(text: str, setting: Setting) -> bool:
-    """For text that is otherwise left out: in a marked signature, or after "Sent from my phone"."""
-    tokens = tokenize(tidy(text[:2000]), setting.companies)[0]
-    words = _Words(tokens, setting)
-    is_postscript = bool(tokens) and "".join(token.text for token in tokens[:2]).startswith(
-        tuple(phrases("postscript"))
+def _is_only_sayings_or_a_name(p: Passage) -> bool:
+    is_own_line = not p.sentence.commands and not p.leads_on
+    return not p.solid or (is_own_line and may_be_signature(p.sentence, p, p.position.is_signed))
+
+
+def _takes_back(p: Passage) -> bool:
+    is_elsewhere = (p.has(LIFE) or p.topics > 2) and not p.has(f"{GAME} pointer number")
+    is_refusal = p.ends_with("negation") or (p.has("negation sign") and not p.topics and len(p.words) < 4)
+    return p.position.is_after and not is_elsewhere and (p.has("takes_back") or is_refusal)
+
+
+def _sets_a_condition(p: Passage) -> bool:
+    opens = p.opens_with("condition timing" if p.position.is_after else "condition", within=3)
+    is_about_play = p.has(f"{GAME} player others pointer number") or p.topics < 2
+    return (opens and is_about_play) or (p.has("condition") and p.has(GAME))
+
+
+def _is_half_an_order(p: Passage) -> bool:
+    is_fragment = p.topics < 2 and not p.has(f"remark {CHAT}") and p.has("other_company number")
+    is_trade = p.has("trade") and p.has("other_company number quantity") and not p.has("others player")
+    return p.position.is_after and (is_fragment or is_trade)
+
+
+def _cites_the_orders(p: Passage) -> bool:
+    is_cited = p.has("takes_back elsewhen traded") or p.ends_with("negation") or (p.has("negation") and not p.is_closed)
+    is_unsure = not p.ending and bool(p.sentence.commands) and p.has("hedge sign player") and p.topics < 2
+    return p.leads_on and (is_cited or is_unsure)
+
+
+def _may_take_back(p: Passage) -> bool:
+    is_about_life = p.has(LIFE) and not p.has(f"{GAME} pointer player others")
+    has_condition = p.has("condition") or (p.has("timing") and (p.position.is_after or bool(p.sentence.commands)))
+    is_late_apology = p.has("apology") and not p.position.is_after and not p.leads_on and not p.has(f"{GAME} number")
+    if has_condition and (p.opens_with("condition timing", within=3) or not is_about_life):
+        return True
+    return p.has("sign") or (p.has("takes_back") and not is_late_apology)
+
+
+def _announces_the_orders(p: Passage) -> bool:
+    is_plain = p.has("announces") or (
+        p.has(CHAT) and ":" in p.ending and (bool(p.sentence.commands) or len(p.solid) < 6)
     )
-    is_postscript = is_postscript and len(tokens[0].text) <= 3
-    is_bare = not words.topics and words.has("company negation") and not words.has("trade") and len(tokens) <= 4
+    is_doubtful = p.has(f"{DOUBT} traded reports past others question number other_company") or (
+        p.ends_with("player") and len(p.words) < 3
+    )
+    return p.leads_on and is_plain and not is_doubtful and not p.position.is_after
+
+
+def _leads_on(p: Passage) -> bool:
+    return p.leads_on
+
+
+def _governs_the_order(p: Passage) -> bool:
+    """As in "Bob thinks I buy 2 oil", "next year, buy 2 oil" and "imagine I buy 2 oil"."""
+    if not p.position.is_just_before or not p.sentence.commands:
+        is_open = p.position.is_just_before and not p.ending and not p.has(LIFE)
+        return is_open and (p.opens_with("negation hedge", within=2) or p.ends_with("reports traded elsewhen"))
+    is_subject = p.ends_with("others player") and not p.is_before_a_subject
+    runs_into_it = not p.ending and (is_subject or p.ends_with("negation traded reports", within=3))
+    is_open = p.has("elsewhen hedge") and (p.topics < 4 or p.ends_with("elsewhen hedge", within=4))
+    return is_open or p.has("question") or (runs_into_it and not p.is_before_a_lead)
+
+
+def _doubts_from_above(p: Passage) -> bool:
+    """Above the orders people give their news and their reasons, so it takes more to doubt these."""
+    is_own, is_long = not p.has("others player"), p.has(CHAT) or p.topics > 2
     return (
-        is_postscript or is_bare or words.has("takes_back") or (words.has("condition") and words.has("player company"))
+        (p.has("trade") and p.has("other_company number quantity") and is_own)
+        or (p.has("hedge question") and (p.has("trade order_noun pointer") or not is_long))
+        or (p.has("elsewhen traded") and p.has("order_noun trade pointer") and is_own and not p.has(CHAT))
+        or (p.has("negation") and p.has("trade pointer") and is_own and not p.has(f"remark company {CHAT}"))
     )
 
 
-def is_letterhead(sentence: Sentence) -> bool:
-    """Whether a line under a sign-off opens with a name and holds no doubt, as in "Acme Metals: we buy steel"."""
-    opening, setting = sentence.tokens[:2], sentence.matcher.setting
-    is_name = len(opening) == 2 and all(t.kind == WORD and sentence.matcher.source[t.start].isupper() for t in opening)
-    if sentence.place != "closing" or not is_name or all(is_known_word(token.text) for token in opening):
-        return False
-    words = _Words(sentence.tokens, setting)
-    is_order = words.has("company") and words.has("number quantity")
-    return not (is_order or words.has(f"{_DOUBT} personal pointer") or "?" in sentence.punctuation)
+def _gives_news_or_reasons(p: Passage) -> bool:
+    if p.has("company"):
+        is_remark = p.has("remark traded") or (p.has(CHAT) and not p.has("number quantity"))
+        return is_remark or not p.has("other_company number quantity")
+    if p.has("number"):
+        return p.has(f"remark {CHAT}") or (p.topics > 2 and not p.has("order_noun"))
+    return p.has(f"remark announces {CHAT}") or p.topics > 0 or not p.has(f"{DOUBT} pointer")
+
+
+def _rounds_off_the_order(p: Passage) -> bool:
+    """As in "with me card" and "on the way out": more words of the order's own sentence, none of any weight."""
+    has_weight = p.has(f"{DOUBT} question number quantity other_company traded") or p.ends_with("dangling")
+    is_another = p.has("trade order_noun") and (p.has("pointer") or p.words[0] in phrases("and"))
+    return bool(p.sentence.commands) and not has_weight and not is_another and not p.opens_with("trade")
+
+
+def _doubts_from_below(p: Passage) -> bool:
+    """Below the orders people change their minds, so more is asked of these words."""
+    is_elsewhere = p.has(LIFE) or p.topics > 1 or (p.has("banter") and p.has("others player personal"))
+    is_at_the_orders = p.has(f"{GAME} number quantity hedge") or (p.has("pointer") and p.topics < 3)
+    if p.has(f"{DOUBT} question") and (is_at_the_orders or not is_elsewhere):
+        return True
+    is_trade = p.has("trade traded") and (p.has("company number pointer quantity order_noun") or not is_elsewhere)
+    return (
+        is_trade
+        or (
+            p.has("order_noun")
+            and (p.has("number pointer quantity other_company") or not p.has(f"{CHAT} others player"))
+        )
+        or (p.opens_with("pointer") and p.has("past"))
+        or (p.has("object") and len(p.solid) < 7 and not p.has(f"personal remark {CHAT}"))
+        or (p.ends_with("dangling") and not p.is_closed and p.topics < 2 and not p.has(CHAT))
+    )
+
+
+def _has_its_own_subject(p: Passage) -> bool:
+    if p.has("company"):
+        is_opinion = (p.has(f"remark {CHAT}") or p.topics > 1) and not p.has("number quantity")
+        return is_opinion and (not p.has("other_company") or (p.has(CHAT) and p.topics > 1) or p.has("others player"))
+    if p.has("number"):
+        return p.has(CHAT) and p.topics > 1
+    if p.has("quantity pointer"):
+        return p.has(CHAT) or p.topics > 1 or (p.topics > 0 and p.has("remark") and bool(p.sentence.commands))
+    return p.has(f"{CHAT} player") or (p.topics > 0 and (len(p.solid) > 1 or bool(p.sentence.commands)))
+
+
+def _refuses(p: Passage) -> bool:
+    is_reserve = p.opens_with("condition contrast", within=2) and p.has("condition negation")
+    return p.position.is_after and (is_reserve or (p.ends_with("negation") and p.topics < 2))
+
+
+def _has_reserves(p: Passage) -> bool:
+    is_doubt = p.has("hedge negation elsewhen timing") and not p.has(f"{CHAT} question")
+    is_order = p.has("company") and p.has("number trade")
+    return is_doubt or is_order or p.has("takes_back condition") or (p.has("contrast") and p.position.is_after)
+
+
+def _is_any_other(p: Passage) -> bool:
+    return True
+
+
+Checks = tuple[tuple[Callable[[Passage], bool], Bearing], ...]
+
+_FIRST: Checks = ((_signs, Bearing.COURTESY), (_is_only_sayings_or_a_name, Bearing.NONE))
+_BESIDE_ORDERS: Checks = (
+    *_FIRST,
+    (_takes_back, Bearing.LIKELY),
+    (_sets_a_condition, Bearing.LIKELY),
+    (_is_half_an_order, Bearing.LIKELY),
+    (_cites_the_orders, Bearing.LIKELY),
+    (_may_take_back, Bearing.UNKNOWN),
+    (_announces_the_orders, Bearing.NONE),
+    (_leads_on, Bearing.UNKNOWN),
+    (_governs_the_order, Bearing.UNKNOWN),
+)
+_ABOVE: Checks = (*_BESIDE_ORDERS, (_doubts_from_above, Bearing.UNKNOWN), (_gives_news_or_reasons, Bearing.NONE))
+_BELOW: Checks = (
+    *_BESIDE_ORDERS,
+    (_rounds_off_the_order, Bearing.NONE),
+    (_doubts_from_below, Bearing.UNKNOWN),
+    (_has_its_own_subject, Bearing.NONE),
+)
+# The referee has what cannot be taken back wait for a YES beside any unread text.
+_BESIDE_REQUESTS: Checks = (
+    *_FIRST,
+    (_refuses, Bearing.LIKELY),
+    (_has_reserves, Bearing.UNKNOWN),
+    (_is_any_other, Bearing.NONE),
+)
 
 
 def bearing(sentence: Sentence, clause: Clause, position: Position) -> Bearing:
-    tokens = sentence.tokens[clause.start : clause.end]
-    words = _Words(tokens, sentence.matcher.setting)
-    if not words.solid:
-        return Bearing.NONE
-    after = sentence.tokens[clause.end].gap if clause.end < len(sentence.tokens) else sentence.ending
-    leads_on = ":" in after or (words.last_is("dangling") and not set(after) & set(".!?"))
-    if (
-        not sentence.commands
-        and "?" not in after
-        and not (position.is_just_before and leads_on)
-        and (found := _as_signature(sentence, words, position))
-    ):
-        return found
-    if is_letterhead(sentence):
-        return Bearing.SIGNATURE if words.has("job") and not words.has(_GAME) else Bearing.NONE
-    if "?" in after or ("asks" in words.solid[0][1] and not set(after) & set(".!")):
-        words.classes.add("question")
-    if not position.has_orders:
-        return _beside_requests(words, position)
-    if position.is_just_before and leads_on and not words.has("takes_back"):
-        is_plain = words.has("announces") or (words.has(_CHAT) and ":" in after)
-        if not is_plain or words.has(f"{_DOUBT} traded others player question number"):
-            return Bearing.LIKELY if words.has("condition negation elsewhen traded") else Bearing.UNKNOWN
-        return Bearing.UNKNOWN if words.has("company") or position.is_after else Bearing.NONE
-    is_about_life = words.has(_LIFE) and not words.has(f"{_GAME} pointer player others")
-    opens_with_condition = any("condition" in classes for _, classes in words.solid[:3])
-    if words.has("takes_back") or (words.has("condition") and (opens_with_condition or not is_about_life)):
-        is_aside = is_about_life or (words.has("takes_back") and not position.is_after)
-        return Bearing.UNKNOWN if is_aside or (words.topics > 2 and not words.has(_GAME)) else Bearing.LIKELY
-    weigh = _after_orders if position.is_after else _before_orders
-    return Bearing.NONE if weigh(words, position) else Bearing.LIKELY if _is_half_an_order(words) else Bearing.UNKNOWN
-
-
-def _as_signature(sentence: Sentence, words: _Words, position: Position) -> Bearing | None:
-    """Lines such as an unknown name, a job or a phone number. Only a job or a way to be reached is sure."""
-    if words.has("takes_back condition hedge negation contrast trade pointer"):
-        return None
-    tokens, source = sentence.tokens, sentence.matcher.source
-    letters = [token for token in tokens if token.kind in (WORD, COMPANY)]
-    small = [token for token in letters if not source[token.start].isupper() and token.text not in phrases("filler")]
-    digits = sum(character.isdigit() for character in source)
-    is_contact = any(token.kind == ADDRESS for token in tokens) or (
-        digits >= 7 and (position.is_signed or bool(letters))
-    )
-    if (is_contact or words.has("job")) and len(small) <= 2 and not words.has("company order_noun personal"):
-        is_sure = is_contact or (len(letters) > 1 and not small)
-        return Bearing.SIGNATURE if position.is_signed and is_sure else Bearing.NONE
-    unknown = [token for token in letters if token.kind == WORD and not is_known_word(token.text)]
-    letters = [token for token in letters if token.text not in phrases("and")]
-    small = [token for token in small if token in letters]
-    if (
-        small
-        or not unknown
-        or (words.has("company number") and not ((position.is_signed and len(unknown) > 1) or words.has("job")))
-    ):
-        return None
-    return Bearing.NONE if position.is_signed or len(unknown) == len(letters) else None
-
-
-def _beside_requests(words: _Words, position: Position) -> Bearing:
-    if words.has("takes_back condition") or words.last_is("negation"):
-        return Bearing.LIKELY if position.is_after else Bearing.UNKNOWN
-    is_reserved = words.has("hedge negation elsewhen question") and not (words.has(_CHAT) and words.topics > 1)
-    is_order = words.has("company") and words.has("number trade")
-    return Bearing.UNKNOWN if is_reserved or is_order or (words.has("contrast") and position.is_after) else Bearing.NONE
-
-
-def _is_half_an_order(words: _Words) -> bool:
-    is_fragment = words.topics < 2 and not words.has(f"remark {_CHAT}")
-    return (is_fragment and words.has("company number negation")) or (
-        words.has("trade") and words.has("company number quantity")
-    )
-
-
-def _before_orders(words: _Words, position: Position) -> bool:
-    """Whether they are harmless. Above the orders people give their news and their reasons."""
-    if words.has("sign") or (
-        words.has("trade") and words.has("company number quantity pointer") and not words.has("others player")
-    ):
-        return False
-    if words.has("hedge question") and (words.has("trade order_noun pointer") or not words.has(_CHAT)):
-        return False
-    if words.has("negation elsewhen traded") and words.has("order_noun trade") and not words.has("others player"):
-        return False
-    if words.has("negation elsewhen") and words.has("pointer") and not words.has(f"remark {_CHAT}"):
-        return False
-    if words.has("company"):
-        return words.has(f"remark traded {_CHAT}") and not (
-            words.has("number quantity") and not words.has("remark traded")
-        )
-    if words.has("number"):
-        return words.has(f"remark {_CHAT}") or (words.topics > 2 and not words.has("order_noun"))
-    return words.has(f"remark announces {_CHAT}") or words.topics > words.has("negation elsewhen")
-
-
-def _after_orders(words: _Words, position: Position) -> bool:
-    """Whether they are harmless. Below the orders people change their minds, so more is asked of these words."""
-    if (
-        words.has("sign")
-        or words.last_is("negation")
-        or (words.last_is("dangling") and words.topics < 2 and not words.has(_CHAT))
-    ):
-        return False
-    is_chat = words.has(_CHAT)
-    if words.has(f"{_DOUBT} question") and (words.has(f"{_GAME} pointer number quantity") or not words.has(_LIFE)):
-        return False
-    if words.has("trade order_noun") and (not words.has("others player") or words.has("company number pointer")):
-        return False
-    if words.has("company"):
-        named = {token.value for token, _ in words.solid if token.kind == COMPANY}
-        is_opinion = words.has(f"remark {_CHAT}") and not words.has("number quantity")
-        return is_opinion and (
-            named <= position.companies or (is_chat and words.topics > 1) or words.has("others player")
-        )
-    if words.has("number quantity pointer"):
-        return is_chat and (words.topics > 1 or not words.has("number quantity"))
-    return is_chat or words.topics > 1 or (words.topics > 0 and words.has("remark player others"))
+    passage = Passage(sentence, clause, position)
+    checks = _BESIDE_REQUESTS if not position.has_orders else _BELOW if position.is_after else _ABOVE
+    return next((found for check, found in checks if check(passage)), Bearing.UNKNOWN)

@@ -1,9 +1,8 @@
-"""Covers a sentence with clauses: commands, courtesies, the words around them, and what is left unread."""
+"""Finds the clauses that start at each token: commands, courtesies and the words around them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import groupby
 from typing import NamedTuple
 
 from pbem.reading.language.index import Index
@@ -21,23 +20,24 @@ from pbem.reading.language.vocabulary import (
     phrases,
     section_of,
 )
-from pbem.reading.language.word_classes import is_known_word
+from pbem.reading.language.word_classes import is_known_word, own_words
 from pbem.verbs import VERBS, Argument, Verb, typed_verbs
 
 COURTESY, LEAD, TAIL, HEADING, ITEM, UNREAD, NAME = "courtesy", "lead", "tail", "heading", "item", "unread", "name"
+LIMIT = "limit"
+"""Words that were not matched, but give a price for the trade before them."""
 ROLES = (COURTESY, LEAD, TAIL, HEADING, ITEM)
 """The patterns that a file has besides those of the verbs."""
 ORDERS = frozenset(name for name, verb in VERBS.items() if verb.argument is Argument.ORDER)
 LONGEST = 120
 """A sentence of more tokens is not matched."""
 
-_SIDE_BY_SIDE = (ORDERS - {"PASS"}) | {ITEM, "TRY", "WAIT", "READY"}
-_ALSO_SIDE_BY_SIDE = {("TRY", "PASS"), ("YES", "YES"), ("PASS", "PASS")}
+ACROSS_PUNCTUATION = 100
+"""What it costs a clause to run over a comma or the like. Of two covers, the cheaper is the reading."""
+
 _KEYWORD_STARTS = frozenset(keyword.split()[0] for keyword in KEYWORDS)
 _LONGEST_ARGUMENT = 12
-_MOST_READINGS = 12
-# Of two covers, the cheaper is the reading.
-_UNREAD_TOKEN, _UNFINISHED, _ACROSS_PUNCTUATION, _NO_BREAK, _UNSURE, _OWN_WORD, _CLAUSE = 10_000, 500, 100, 50, 30, 5, 1
+_OWN_WORD = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,9 @@ class Setting:
     """The folded words of the names of the sender and the players."""
     speaks: Callable[[str], bool | None] = lambda language: None
     """Whether the mail is in a language. None where there is no telling."""
+
+    def is_name(self, word: str) -> bool:
+        return word in self.names or word in phrases("given_names")
 
 
 class Clause(NamedTuple):
@@ -75,7 +78,7 @@ class Clause(NamedTuple):
 
     @property
     def is_command(self) -> bool:
-        return self.role in VERBS or self.role in (ITEM, HEADING)
+        return self.role in VERBS or self.role in (ITEM, HEADING, LIMIT)
 
 
 Cover = tuple[Clause, ...]
@@ -92,6 +95,12 @@ def patterns_of(language: str) -> Iterator[tuple[str, str]]:
 @cache
 def _index() -> Index:
     return Index((role, parse(line, code, role)) for code in LANGUAGES for role, line in patterns_of(code))
+
+
+@cache
+def pattern_words() -> frozenset[str]:
+    """The words that the patterns of the orders are made of."""
+    return frozenset(word for role, pattern in _index().patterns if role in ORDERS for word in pattern.words())
 
 
 @dataclass(slots=True)
@@ -149,7 +158,7 @@ class Matcher:
         return [(number[1], (("argument" if slot.name == "number" else slot.name, str(number[0])),))]
 
     def is_name(self, token: Token) -> bool:
-        return token.text in self.setting.names or token.text in phrases("given_names")
+        return self.setting.is_name(token.text)
 
     def _names(self, at: int, known: bool) -> list[int]:
         """Where a person's name that starts here may end. A word of a language is no name, unless it is a player's."""
@@ -184,7 +193,8 @@ class Matcher:
         is_foreign = is_foreign and not typed.isupper()
         clauses = []
         if kind in MAY_BE_EMPTY:
-            clauses.append(Clause(verb.name, at, end, marks + (("mark", "unsure"),) * is_foreign))
+            is_false_friend = is_foreign and any(typed.lower() in own_words(c) for c in LANGUAGES if c != language)
+            clauses.append(Clause(verb.name, at, end, marks + (("mark", "unsure"),) * is_false_friend))
         gap = self.tokens[end].gap if end < len(self.tokens) else ""
         if kind in ANY_WORDS and not typed.isupper() and (is_foreign or set(gap) & set(":,")):  # "Name: Ann"
             return clauses
@@ -204,11 +214,14 @@ class Matcher:
             opening = self.tokens[at - 1].end if at and '"' in self.tokens[at].gap else self.tokens[at].start
             text = self.source[opening : self.tokens[end - 1].end].lstrip(" :=")
             for arguments in read_argument(verb, text):
+                if kind == "ZONE" and not is_sure and text.islower() and len(text) < 4 and is_known_word(text):
+                    continue  # "et" and "la" are zones too
                 is_own = kind in ANY_WORDS and verb.name not in TALK
                 if is_own and not is_sure and not self._may_name(kind, arguments, at, end):
                     continue
-                cost = _OWN_WORD * (at - end if verb.name in TALK else end - at)
-                cost -= _ACROSS_PUNCTUATION * sum(bool(token.gap) for token in self.tokens[at + 1 : end])
+                known = sum(is_known_word(token.text) for token in self.tokens[at:end])
+                cost = _OWN_WORD * (at - end if verb.name in TALK else known)  # "thanks" is no part of a name
+                cost -= ACROSS_PUNCTUATION * sum(bool(token.gap) for token in self.tokens[at + 1 : end])
                 matches.append((end, (*(("argument", each) for each in arguments), ("cost", str(cost)))))
         return matches
 
@@ -227,95 +240,3 @@ class Matcher:
             or (self.source[token.start].isupper() and token is not words[-1])
             for token in words
         )
-
-
-class _State(NamedTuple):
-    last: str = ""
-    """The role of the clause before."""
-    leads: bool = False
-    """Whether a command must follow."""
-    follows_command: bool = False
-
-
-def covers(matcher: Matcher, allows: Callable[[Clause], bool] = lambda clause: True) -> list[Cover]:
-    """The cheapest ways to account for every token: one, unless the sentence has several readings."""
-    tokens, count = matcher.tokens, len(matcher.tokens)
-    if count > LONGEST:
-        return [(Clause(UNREAD, 0, count),)]
-    breaks = [at for at in range(1, count) if tokens[at].gap or _opens_clause(tokens, at)] + [count]
-    best: list[dict[_State, tuple[int, list[Cover]]]] = [{} for _ in range(count + 1)]
-    best[0][_State()] = (0, [()])
-    for at in range(count):
-        if not best[at]:
-            continue
-        clauses = [clause for clause in matcher.clauses_at(at) if allows(clause)]
-        if at == 0 or at in breaks:
-            clauses.append(Clause(UNREAD, at, next(end for end in breaks if end > at)))
-        for clause in clauses:
-            own_cost = _cost(clause, tokens)
-            for state, (cost, paths) in best[at].items():
-                step = _step(state, clause, tokens)
-                if step is None:
-                    continue
-                total, longer = cost + own_cost + step[1], [(*path, clause) for path in paths]
-                known = best[clause.end].get(step[0])
-                if known is None or total < known[0]:
-                    best[clause.end][step[0]] = (total, longer)
-                elif total == known[0]:
-                    best[clause.end][step[0]] = (total, _distinct(known[1] + longer))
-    whole = ((state, *each) for state, each in best[count].items() if not state.leads or state.follows_command)
-    ends = [(cost + _UNFINISHED * state.leads, paths) for state, cost, paths in whole]
-    least = min(cost for cost, _ in ends)
-    return [_joined(path) for path in _distinct([path for cost, paths in ends if cost == least for path in paths])]
-
-
-def _opens_clause(tokens: Sequence[Token], at: int) -> bool:
-    return tokens[at].text in phrases("opens_clause")
-
-
-def _cost(clause: Clause, tokens: Sequence[Token]) -> int:
-    if clause.role == UNREAD:
-        return _UNREAD_TOKEN * (clause.end - clause.start)
-    cost = _CLAUSE + _ACROSS_PUNCTUATION * sum(bool(token.gap) for token in tokens[clause.start + 1 : clause.end])
-    if clause.is_command and not clause.has("keyword"):
-        cost += -1 if clause.has("weak") else 2  # "ok" alone agrees, and is no mere courtesy
-    return cost + _UNSURE * clause.has("unsure") + sum(map(int, clause.all("cost")))
-
-
-def _step(state: _State, clause: Clause, tokens: Sequence[Token]) -> tuple[_State, int] | None:
-    """The state after a clause and what that costs, or None if it cannot stand here."""
-    role, is_apart = clause.role, not clause.start or bool(tokens[clause.start].gap)
-    if role == UNREAD:
-        return None if state.leads else (_State(UNREAD), 0)
-    if role == TAIL:
-        return (_State(role, False, True), 0) if state.follows_command and not state.leads else None
-    if role == NAME:  # it signs a sentence; before a command it may say who else wrote that
-        is_signature = clause.end == len(tokens) and not state.leads and (is_apart or state.last == COURTESY)
-        return (_State(role), 0) if is_signature else None
-    if not clause.is_command:
-        return _State(role, state.leads or role == LEAD, state.follows_command), 0
-    if role == ITEM and clause.get("amount") and not clause.get("company") and state.follows_command:
-        return None
-    if is_apart or state.last in (LEAD, COURTESY, TAIL):
-        return _State(role, False, True), 0
-    is_list = state.last in _SIDE_BY_SIDE and role in _SIDE_BY_SIDE and (role != ITEM or bool(clause.get("count")))
-    return (_State(role, False, True), _NO_BREAK) if is_list or (state.last, role) in _ALSO_SIDE_BY_SIDE else None
-
-
-def _distinct(paths: list[Cover]) -> list[Cover]:
-    """One path for each meaning."""
-    kept: dict[object, Cover] = {}
-    for path in paths:
-        meanings = (clause.meaning for clause in path if clause.is_command)
-        kept.setdefault(tuple(each for each, _ in groupby(meanings)), path)
-    return list(kept.values())[:_MOST_READINGS]
-
-
-def _joined(path: Cover) -> Cover:
-    """With one clause for each run of unread ones."""
-    clauses: list[Clause] = []
-    for clause in path:
-        if clauses and clause.role == clauses[-1].role == UNREAD:
-            clause = Clause(UNREAD, clauses.pop().start, clause.end)
-        clauses.append(clause)
-    return tuple(clauses)

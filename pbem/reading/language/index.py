@@ -11,10 +11,10 @@ _NEEDS_CHECKED = 4
 class Index:
     def __init__(self, patterns: Iterable[tuple[str, Node]]) -> None:
         """Each pattern comes after its role."""
-        self._patterns = [(role, option) for role, pattern in patterns for option in _options(pattern)]
+        self.patterns = [(role, option) for role, pattern in patterns for option in _options(pattern)]
         self._starts: dict[str, int] = {}
         self._needs: list[dict[str, int]] = [{} for _ in range(_NEEDS_CHECKED)]
-        for number, (_, pattern) in enumerate(self._patterns):
+        for number, (_, pattern) in enumerate(self.patterns):
             needs = sorted(dict.fromkeys(pattern.needs), key=len) + [frozenset({ANY})] * _NEEDS_CHECKED
             for table, keys in zip((self._starts, *self._needs), (pattern.starts, *needs), strict=False):
                 for key in keys:
@@ -35,7 +35,7 @@ class Index:
         left = fitting & (self._starts.get(token.text, 0) | self._starts.get(token.kind, 0) | self._starts.get(ANY, 0))
         while left:
             lowest = left & -left
-            yield self._patterns[lowest.bit_length() - 1]
+            yield self.patterns[lowest.bit_length() - 1]
             left ^= lowest
 
 

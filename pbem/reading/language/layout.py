@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.reading.commands import Entry, Request, Said, Unreadable
-from pbem.reading.language.bearing import may_correct
+from pbem.reading.language.faults import looks_like_order
 from pbem.reading.language.grammar import ITEM, ORDERS
-from pbem.reading.language.guesses import looks_like_order, respelt
+from pbem.reading.language.letterheads import may_correct
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence, SentenceReader, split
 from pbem.reading.language.signatures import Line, unsigned
+from pbem.reading.language.slips import respelt
 from pbem.reading.language.talk import Talk, find_talk
 from pbem.reading.language.tokens import ADDRESS, QUOTES
 from pbem.reading.language.vocabulary import phrases, written

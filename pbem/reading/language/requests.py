@@ -130,6 +130,7 @@ def _language_names() -> dict[str, str]:
 
     locales = [Locale.parse(code) for code in LANGUAGES if localedata.exists(code)]
     names = {plain(locale.languages.get(code, code)): code for locale in locales for code in LANGUAGES}
+    names |= {word: code for word, code in meanings("language_names").items() if code in LANGUAGES}
     return names | {code: code for code in LANGUAGES}
 
 

@@ -6,18 +6,19 @@ from dataclasses import replace
 
 from pbem.engine.orders import Influence, trades_of
 from pbem.engine.rules import Rules
-from pbem.reading.commands import Command, Entry, NotAllowed, Problem, Request, Said, Script, Unreadable
-from pbem.reading.language import guesses
-from pbem.reading.language.bearing import Bearing, Position, bearing, is_letterhead
+from pbem.reading.commands import Entry, NotAllowed, Problem, Request, Script, Unreadable
+from pbem.reading.language.bearing import Bearing, Position, bearing
 from pbem.reading.language.checks import canonical, checked
 from pbem.reading.language.conflicts import check_together
-from pbem.reading.language.grammar import COURTESY, NAME, ORDERS, UNREAD, Clause, Setting
+from pbem.reading.language.grammar import ITEM, NAME, ORDERS, UNREAD, Clause, Setting
 from pbem.reading.language.layout import Piece, pieces_of
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence, SentenceReader
+from pbem.reading.language.settling import settled
 from pbem.reading.language.statements import Builder, Statement
 from pbem.reading.language.tokens import QUOTES
-from pbem.verbs import VERBS, Reach, verb_of
+from pbem.reading.language.wording import Wording
+from pbem.verbs import VERBS, Reach, Verb, verb_of
 
 _MARKS = re.escape("".join(sorted(QUOTES)))
 _PASTED = re.compile(rf"[{_MARKS}]([^{_MARKS}]{{1,200}})[{_MARKS}](?: \([^()]{{1,40}}\))?\.?")
@@ -29,7 +30,7 @@ def read_script(text: Sequence[str], setting: Setting, rules: Rules, *, wrapped:
     if entries is not None and len(entries) <= most:
         return Script(checked(entries, rules))
     pieces = pieces_of(text, SentenceReader(setting), wrapped, most)
-    script = _Account(_in_company(_unquoted(pieces, setting)), rules).script() if pieces is not None else None
+    script = _Account(settled(_unquoted(pieces, setting)), rules).script() if pieces is not None else None
     if script is None or len(script.entries) > most:
         return Script([NotAllowed("", Misread.TOO_MANY_ORDERS, most)])
     return replace(script, entries=checked(script.entries, rules))
@@ -43,109 +44,94 @@ def _unquoted(pieces: list[Piece], setting: Setting) -> list[Piece]:
     return [inner] if inner and inner.is_whole and inner.commands[0].role in ORDERS else pieces
 
 
-def _in_company(pieces: list[Piece]) -> list[Piece]:
-    """Beside other commands, "ok" agrees to nothing, "I'm lost" asks for no manual and "New York" is no game."""
-    sentences = [piece for piece in pieces if isinstance(piece, Sentence)]
-    firm = {clause.role for each in sentences for clause in each.commands if not clause.has("weak")}
-    firm |= {verb_of(piece.command).name for piece in pieces if isinstance(piece, Said)}
-    is_play = not firm.isdisjoint({*ORDERS, "YES", "STATUS"})
-
-    def allows(clause: Clause, sentence: Sentence) -> bool:
-        if clause.has("everyday"):
-            return sentence.place == "body" and not (is_play and VERBS[clause.role].reach is Reach.ENTRY)
-        return not (clause.has("weak") and firm)
-
-    for sentence in sentences:
-        if not all(allows(clause, sentence) for clause in sentence.commands):
-            sentence.cover(lambda clause, sentence=sentence: allows(clause, sentence))  # type: ignore[misc]
-    return pieces
-
-
 class _Account:
     def __init__(self, pieces: list[Piece], rules: Rules) -> None:
-        self.builder = Builder(rules)
-        self.has_commands = any(isinstance(each, Sentence) and each.commands for each in pieces)
-        self.pieces = [self._mended(each) if isinstance(each, Sentence) and each.unread else each for each in pieces]
-        self.statements: dict[int, Statement] = {}
-
-    def _mended(self, sentence: Sentence) -> Piece:
-        """With the likely meaning of its unread words, or as a problem if they are a command gone wrong."""
-        if is_letterhead(sentence):
-            sentence.cover(lambda clause: not clause.is_command)
-            return sentence
-        if mended := guesses.respelt(sentence):
-            return mended
-        if problem := guesses.bad_argument(sentence):
-            return problem
-        broken = next((clause for clause in sentence.unread if guesses.looks_like_order(sentence, clause)), None)
-        if (broken or not sentence.commands) and (mended := guesses.order_within(sentence)):
-            return mended
-        if broken:
-            return guesses.bad_order(sentence, broken)
-        if not self.has_commands and (mended := guesses.request_within(sentence)):
-            self.has_commands = True
-            return mended
-        return sentence
+        self.pieces = pieces
+        self.statements = _statements(pieces, rules)
+        self.doubts: dict[int, Problem] = {}
+        self.unread: list[str] = []
 
     def script(self) -> Script:
-        for at, piece in enumerate(self.pieces):
-            if isinstance(piece, Sentence) and piece.commands:
-                self.statements[at] = self.builder.add(piece)
-            elif not isinstance(piece, Sentence) or piece.unread:
-                self.builder.interrupt()
-        self.builder.interrupt()
-        check_together(list(self.statements.values()))
-        commands = [command for statement in self.statements.values() for command in statement.commands]
-        doubts, unread = self._weigh_unread(commands)
+        self._weigh_unread()
+        clauses = [clause for each in self.pieces if isinstance(each, Sentence) for clause in each.commands]
+        if (self.unread or self.doubts) and all(map(_needs_quiet, clauses)) and not self._assents(clauses):
+            for statement in self.statements.values():
+                statement.ask(Misread.NOT_SURE)
         entries: list[Entry] = []
         for at, piece in enumerate(self.pieces):
             if at in self.statements:
                 entries += self.statements[at].entries()
+            elif at in self.doubts:
+                entries.append(self.doubts[at])
             elif not isinstance(piece, Sentence | str):
                 entries.append(piece)
-            entries += [doubts[at]] if at in doubts else []
-        return Script(entries, unread)
+        return Script(entries, self.unread)
 
-    def _weigh_unread(self, commands: Sequence[Command]) -> tuple[dict[int, Problem], list[str]]:
-        """A problem for each sentence that may bear on the commands, and the text of those that do not."""
-        matters = any(verb_of(command).reach is not Reach.NOTHING for command in commands)
+    def _weigh_unread(self) -> None:
+        commands = [command for statement in self.statements.values() for command in statement.commands]
+        matters = any(_lasts(verb_of(command)) for command in commands)
         orders = [command for command in commands if not isinstance(command, Request)]
         companies = {each.company for o in orders for each in ((o,) if isinstance(o, Influence) else trades_of(o))}
-        position = Position(False, False, False, bool(orders), frozenset(companies))
-        doubts: dict[int, Problem] = {}
-        unread: list[str] = []
-        for at, sentence in enumerate(self.pieces):
-            if isinstance(sentence, str):
-                unread.append(sentence)
-            if not isinstance(sentence, Sentence):
-                continue
-            for clause in sentence.clauses:
-                if clause.is_command:
-                    position = replace(position, is_after=True, is_signed=False)
-                elif clause.role == NAME or (
-                    clause.role == COURTESY and (clause.has("signs") or sentence.place == "closing")
-                ):
-                    position = replace(position, is_signed=True)
-                elif clause.role == UNREAD:
-                    here = replace(
-                        position,
-                        is_just_before=any(each.start >= clause.end for each in sentence.commands)
-                        or (at + 1 in self.statements and clause.end == len(sentence.tokens)),
-                        is_signed=position.is_signed or sentence.place == "closing",
-                    )
-                    found = bearing(sentence, clause, here) if matters else Bearing.NONE
-                    text = sentence.matcher.typed(clause.start, clause.end) if sentence.commands else sentence.typed
-                    if found is Bearing.NONE and unread[-1:] != [text]:
-                        unread.append(text)
-                    elif found is Bearing.LIKELY or (found is Bearing.UNKNOWN and at not in doubts):
-                        fix = () if found is Bearing.UNKNOWN else None
-                        doubts[at] = Unreadable(text, Misread.MAY_CHANGE_ORDERS, fix=fix)
-        if unread or doubts:
-            for at, statement in self.statements.items():
-                sentence = self.pieces[at]
-                if isinstance(sentence, Sentence) and any(_needs_quiet(clause) for clause in sentence.commands):
-                    statement.ask(Misread.NOT_SURE)
-        return doubts, unread
+        position = Position(bool(orders), frozenset(companies))
+        for at, piece in enumerate(self.pieces):
+            if isinstance(piece, str):
+                self.unread.append(piece)
+            elif isinstance(piece, Sentence):
+                position = self._weigh(at, piece, position, matters)
+
+    def _weigh(self, at: int, sentence: Sentence, position: Position, matters: bool) -> Position:
+        """Note what the sentence's unread words come to. Returns the position after it."""
+        position = replace(position, is_signed=position.is_signed or sentence.place == "closing")
+        found: dict[str, Bearing] = {}
+        for clause in sentence.clauses:
+            if clause.is_command:
+                position = replace(position, is_after=True, is_signed=False)
+            elif clause.role == NAME or clause.has("signs"):
+                position = replace(position, is_signed=True)
+            elif clause.role == UNREAD:
+                is_last = clause.end == len(sentence.tokens) and at + 1 in self.statements
+                is_just_before = is_last or any(each.start >= clause.end for each in sentence.commands)
+                here = replace(position, is_just_before=is_just_before)
+                text = sentence.matcher.typed(clause.start, clause.end) if sentence.commands else sentence.typed
+                this = bearing(sentence, clause, here) if matters else Bearing.NONE
+                found[text] = max(this, found.get(text, this))
+        worst = max(found.values(), default=Bearing.COURTESY)
+        if worst <= Bearing.NONE:
+            harmless = [text for text, each in found.items() if each is Bearing.NONE]
+            self.unread += [sentence.typed] if sentence.has("skips") else harmless
+        elif at in self.statements:
+            is_order = any(clause.role in (*ORDERS, ITEM) for clause in sentence.commands)
+            reason = Misread.EXTRA_WORDS if is_order else Misread.MAY_CHANGE_ORDERS
+            self.statements[at].ask(reason, has_fix=worst is Bearing.UNKNOWN)
+        else:
+            fix = () if worst is Bearing.UNKNOWN else None
+            self.doubts[at] = Unreadable(sentence.typed, Misread.MAY_CHANGE_ORDERS, fix=fix)
+        return position
+
+    def _assents(self, commands: Sequence[Clause]) -> bool:
+        """Whether words such as "I'll play" show that an "ok" is a yes."""
+        sentences = (each for each in self.pieces[:3] if isinstance(each, Sentence))
+        words = [Wording(each.tokens[c.start : c.end], each.matcher.setting) for each in sentences for c in each.unread]
+        is_yes = all(clause.role == "YES" and not clause.has("unsure") for clause in commands)
+        return is_yes and any(each.has("assent") for each in words) and not any(each.has("company") for each in words)
+
+
+def _statements(pieces: Sequence[Piece], rules: Rules) -> dict[int, Statement]:
+    """For each piece that holds commands."""
+    builder, statements = Builder(rules), {}
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, Sentence) and piece.commands:
+            statements[at] = builder.add(piece)
+        elif not isinstance(piece, Sentence) or piece.unread:
+            builder.interrupt(piece.tokens if isinstance(piece, Sentence) else ())
+    builder.interrupt()
+    check_together(list(statements.values()))
+    return statements
+
+
+def _lasts(verb: Verb) -> bool:
+    """Whether a wrong one would cost more than one more mail."""
+    return verb.is_final or verb.stands_alone or verb.reach not in (Reach.NOTHING, Reach.OWN_SETTINGS)
 
 
 def _needs_quiet(clause: Clause) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from pbem.reading.language.grammar import ITEM, UNREAD, Clause, Cover, Matcher, Setting, covers
+from pbem.reading.language.covering import covers
+from pbem.reading.language.grammar import ITEM, UNREAD, Clause, Cover, Matcher, Setting
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.signatures import Place
 from pbem.reading.language.tokens import QUOTES, Token, tidy, tokenize, without_bullet
@@ -63,13 +64,21 @@ class Sentence:
     def has(self, mark: str) -> bool:
         return any(clause.has(mark) for clause in self.clauses)
 
+    def with_tokens(self, tokens: Sequence[Token], doubt: Misread, detail: str = "") -> "Sentence":
+        """A guess at what was meant. It still needs a cover."""
+        old = self.matcher
+        matcher = old if tokens is old.tokens else Matcher(old.source, tokens, old.setting)
+        return replace(self, matcher=matcher, doubt=doubt, detail=detail)
+
     def cover(self, allows: Callable[[Clause], bool] = lambda clause: True) -> None:
         """Beside unread words, a terse clause such as "wait" or "oil up" is more likely part of them."""
-        self.readings = covers(self.matcher, lambda clause: allows(clause) and self._is_plausible(clause))
+
+        def clauses_at(at: int) -> list[Clause]:
+            return [clause for clause in self.matcher.clauses_at(at) if allows(clause) and self._is_plausible(clause)]
+
+        self.readings = covers(self.tokens, clauses_at)
         if self.unread and any(map(self._is_terse, self.commands)):
-            self.readings = covers(
-                self.matcher, lambda c: allows(c) and self._is_plausible(c) and not self._is_terse(c)
-            )
+            self.readings = covers(self.tokens, lambda at: [c for c in clauses_at(at) if not self._is_terse(c)])
 
     def _is_terse(self, clause: Clause) -> bool:
         if clause.role == ITEM:
@@ -81,7 +90,10 @@ class Sentence:
         if clause.role != ITEM:
             return "?" in self.ending or not clause.has("asked")
         amounts = [int(amount) for amount in clause.all("amount")]
-        return amounts == sorted(amounts, reverse=True)
+        is_in_words = (
+            not clause.get("company") and not self.tokens[clause.end - 1].value and clause.end - clause.start < 2
+        )
+        return amounts == sorted(amounts, reverse=True) and not is_in_words
 
 
 @dataclass(slots=True)

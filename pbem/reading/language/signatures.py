@@ -11,6 +11,7 @@ from pbem.reading.text import INVISIBLE, any_of, plain
 
 _DEVICE = re.compile(any_of(written("device")))
 _DISCLAIMER = re.compile(rf"\b{any_of(phrases('disclaimer'))}\b")
+_AFTER_DEVICE = re.compile(r"[,.;:!–—-] ")
 _RULE = re.compile(r"[-_=—–*~ ]{2,}|[—–]")
 
 Place = Literal["body", "closing", "doubt"]
@@ -42,7 +43,8 @@ def unsigned(
             text = ""
         elif device := _DEVICE.search(text):
             yield Line("" if hidden else text[: device.start()].strip(), place)
-            text = text[device.start() :] if may_correct(text[device.end() :]) else ""
+            model, rest = text[device.end() :], _AFTER_DEVICE.split(text[device.end() :], maxsplit=1)[1:]
+            text = rest[0] if rest and may_correct(rest[0]) else text[device.start() :] if may_correct(model) else ""
         elif place != "doubt":
             words = plain(text[:2000])
             if _RULE.fullmatch(text):
@@ -78,4 +80,4 @@ def _opens_disclaimer(words: str, following: Sequence[str]) -> bool:
 
 def _is_short_aside(text: str, at: int, lines: Sequence[str]) -> bool:
     """ "Confidential: buy 2 steel" is too short for a disclaimer, and must not be skipped in silence."""
-    return len(text) < 55 and (at == 0 or len(lines[at - 1]) < 55)
+    return len(text) < 45 and (at == 0 or len(lines[at - 1]) < 55)

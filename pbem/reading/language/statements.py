@@ -1,16 +1,16 @@
 """Turns the clauses of each sentence into commands. A list, a bid or a plan may run over several sentences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pbem.engine.orders import Bid, Buy, Influence, Pass, Plan, Sell, trades_of
 from pbem.engine.rules import Rules
 from pbem.reading.commands import Ambiguous, Command, Entry, Request, Said, Unreadable
-from pbem.reading.language.grammar import HEADING, ITEM, LEAD, ORDERS, Clause, Cover
+from pbem.reading.language.grammar import COURTESY, HEADING, ITEM, LEAD, LIMIT, ORDERS, Clause, Cover
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence
-from pbem.reading.language.tokens import QUOTES
-from pbem.verbs import OWN_WORDS, VERBS, Reach
+from pbem.reading.language.tokens import COMPANY, QUOTES, Token
+from pbem.verbs import OWN_WORDS, VERBS, Reach, verb_of
 
 _MOVES = {"RAISE": 1, "LOWER": -1}
 _MOST_CARDS = 6
@@ -52,8 +52,12 @@ class Builder:
     _verb: str = ""
     """That of the last order or heading, which an item of a list takes."""
     _in_list: bool = False
+    _line: int = 0
+    """Where the last command stands."""
     _leads: set[str] = field(default_factory=set)
     """The marks of the words that lead to the next command."""
+    _mentioned: set[str] = field(default_factory=set)
+    """The companies in the last clause or unread passage that named any. "It" may stand for one."""
     _open: Statement | None = None
     """The statement whose end calls for another command."""
 
@@ -64,20 +68,32 @@ class Builder:
             if clause.role == LEAD:
                 self._leads |= set(clause.all("mark"))
                 self._open = self._open or statement
+            elif (
+                clause.role == COURTESY
+                and self._open is statement
+                and self._leads == {"and"}
+                and clause.end - clause.start > 1
+            ):
+                self._open, self._leads = None, set()  # "and good luck"
             elif clause.is_command:
                 self._open = None
                 self._add_clause(clause, sentence, any(each.is_command for each in sentence.clauses[:at]))
                 self._leads = {"and"} if clause.end == len(sentence.tokens) and sentence.ending == "," else set()
+            self._note_companies(sentence.tokens[clause.start : clause.end])
         _check_form(sentence, statement)
         if len(sentence.readings) > 1:
             self._offer_choices(sentence.readings, statement)
         return statement
 
-    def interrupt(self) -> None:
+    def interrupt(self, tokens: Sequence[Token] = ()) -> None:
         """Something other than a command follows, or nothing does."""
+        self._note_companies(tokens)
         if self._open:
             self._open.ask(Misread.UNFINISHED, has_fix=False)
         self._open, self._leads, self._in_list = None, set(), False
+
+    def _note_companies(self, tokens: Sequence[Token]) -> None:
+        self._mentioned = {token.value for token in tokens if token.kind == COMPANY} or self._mentioned
 
     def _offer_choices(self, readings: Sequence[Cover], statement: Statement) -> None:
         options = [[clause for clause in reading if clause.is_command] for reading in readings]
@@ -90,10 +106,20 @@ class Builder:
         keyword = sentence.matcher.keyword_at(clause.start)
         is_plain = keyword is not None and keyword[0].name == verb and (verb in ORDERS or clause.has("keyword"))
         statement.is_plain = statement.is_plain and is_plain
-        if ("correction" in self._leads or clause.has("correction")) and self._last_order():
+        corrects = "correction" in self._leads or ("hesitation" in self._leads and "and" not in self._leads)
+        if (corrects or clause.has("correction")) and self._last_order():
             statement.ask(Misread.ADDS_OR_REPLACES, has_fix=False)
         if clause.has("unsure") or "unsure" in self._leads:
             statement.ask(Misread.NOT_SURE)
+        if clause.has("refers"):
+            if len(self._mentioned) != 1:
+                statement.ask(Misread.NOT_SURE, has_fix=False)
+                return
+            clause = clause._replace(found=(*clause.found, ("company", min(self._mentioned))))
+        if verb == LIMIT:
+            self._add_limit(clause, sentence.line > self._line)
+            return
+        self._line = sentence.line
         if verb == HEADING:
             self._verb, self._in_list, self._open = clause.get("verb"), True, statement
             return
@@ -192,6 +218,19 @@ class Builder:
             statement.commands.append(Plan((*trades, trade)))
         else:
             statement.ask(Misread.EXTRA_WORDS, has_fix=False)
+
+    def _add_limit(self, clause: Clause, is_on_own_line: bool) -> None:
+        statement, last = self.statements[-1], self._last_order()
+        trade = last.commands[-1] if last else None
+        shift = _LIMITS[verb_of(trade).name].get(clause.get("limit")) if isinstance(trade, Buy | Sell) else None
+        if last is None or not isinstance(trade, Buy | Sell) or shift is None:
+            statement.ask(Misread.MAY_CHANGE_ORDERS, has_fix=False)
+            return
+        is_one_of_several = len(last.commands) > 1 and type(last.commands[-2]) is type(trade)
+        if is_on_own_line or is_one_of_several:
+            statement.ask(Misread.TWO_LINES if is_on_own_line else Misread.NOT_SURE)
+        self._take_back(last)
+        statement.commands.append(replace(trade, limit=int(clause.get("amount")) + shift))
 
     def _add_cards(self, verb: str, clause: Clause) -> None:
         statement, count = self.statements[-1], clause.get("count") or "1"

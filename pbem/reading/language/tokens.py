@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pbem.reading.language.vocabulary import NUMBER_WORDS, meanings, phrases, written
-from pbem.reading.text import INVISIBLE, fold
+from pbem.reading.language.vocabulary import FILES, NUMBER_WORDS, meanings, phrases, written
+from pbem.reading.text import INVISIBLE, any_of, fold
 
 WORD, NUMBER, MONEY, COMPANY, ADDRESS, SIGN = "#word", "#number", "#money", "#company", "#address", "#sign"
 
@@ -28,6 +28,12 @@ _GAPS = frozenset(",;:.!?()[]/|=–—-•·¡¿") | QUOTES
 _SILENT = frozenset("*_`'’‘´$€£")
 _SAME_SIGN = {"<=": "≤", "=<": "≤", ">=": "≥", "×": "x", "⬆": "↑", "⬇": "↓"}
 _TELLING_PICTURES = frozenset("❌❓❔🚫⛔🛑🤔🤷🙅👎🤥↑↓⬆⬇✖❎")
+_SPOKEN = {
+    phrase.replace("_", " "): mark
+    for file in FILES.values()
+    for mark, listed in file.get("spoken_marks", {}).items()
+    for phrase in listed.split()
+}
 _NUMBER_STARTS = frozenset(phrase.split()[0] for phrase in NUMBER_WORDS)
 
 BULLET = re.compile(
@@ -38,11 +44,13 @@ _TOKEN = re.compile(
     r"(?P<address>(?<![^\s<(,;:])[^\s@<>(),;:]{1,64}@[^\W\d][\w.-]{0,250}\w)"
     r"|(?P<link>\b(?:https?://|www\.)\S+)"
     r"|(?P<picture>\[(?:image|cid):[^\[\]]{0,200}\]|(?<!\S)(?:[:;=]['-]?[)(DPp/]+|\^\^|<3|[xX]D)(?!\S)|[-=]>|→)"
+    rf"|(?P<spoken>\b(?i:{any_of(_SPOKEN)})\b)"
     r"|(?P<word>[^\W\d_]+)"
     r"|(?P<thousands>[0-9]{1,3}(?:[.,][0-9]{1,3})?)[kK]\b"
     r"|(?P<number>(?:[1-9]|[1-4][0-9])[.,'’ ][0-9]{3}(?![0-9])|[0-9]+)(?:[.,]00(?![0-9])|(?P<fraction>\.[0-9]+))?"
     r"|(?P<sign><=|=<|>=|(?<![^\s(])-(?=[0-9])|\S)"
 )
+_DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _INVISIBLE_IN_NUMBER = re.compile(f"(?<=[0-9]){INVISIBLE.pattern}(?=[0-9])")
 
 
@@ -66,6 +74,8 @@ def tokenize(text: str, companies: Mapping[str, str]) -> tuple[list[Token], str]
         piece, (start, end), value = found[0], found.span(), ""
         if found["word"]:
             piece = fold(piece)
+            piece = _DRAWN_OUT.sub(r"\1", piece) if len(piece) > 3 else piece
+            piece = meanings("spellings").get(piece, piece)
             value = companies.get(piece) or (companies.get(piece[:-1], "") if piece[-1:] == "s" else "")
             kind = COMPANY if value else NUMBER if piece in _NUMBER_STARTS else WORD
         elif found["thousands"]:
@@ -77,15 +87,15 @@ def tokenize(text: str, companies: Mapping[str, str]) -> tuple[list[Token], str]
             kind, piece = MONEY if is_money else NUMBER, value
         elif found["address"] or found["link"]:
             kind = ADDRESS
-        elif found["picture"]:
-            gap += ","
+        elif found["picture"] or found["spoken"]:
+            gap += _SPOKEN.get(piece.lower(), ",")
             continue
         elif piece in _SILENT or (piece == "-" and text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()):
             continue
         elif piece in _GAPS and not (piece == "-" and _is_minus(text, start)):
             gap += piece
             continue
-        elif len(piece) == 1 and unicodedata.category(piece) in ("So", "Sk") and piece not in _TELLING_PICTURES:
+        elif len(piece) == 1 and not piece.isascii() and _is_ornament(piece):
             gap += ","
             continue
         else:
@@ -93,6 +103,11 @@ def tokenize(text: str, companies: Mapping[str, str]) -> tuple[list[Token], str]
         tokens.append(Token(piece, kind, value, gap, start, end))
         gap = ""
     return tokens, gap
+
+
+def _is_ornament(character: str) -> bool:
+    category = unicodedata.category(character)
+    return (category in ("So", "Sk") or category[0] == "P") and character not in _TELLING_PICTURES
 
 
 def _is_minus(text: str, at: int) -> bool:

@@ -7,11 +7,14 @@ from itertools import pairwise
 from pbem.reading.language.tokens import Token
 from pbem.reading.language.vocabulary import KEYWORDS, LANGUAGES, ORDER_WORDS, phrases, verb_words
 from pbem.reading.text import plain
+from pbem.verbs import VERBS, Argument
 
 CLASSES = (
     "aside",
     "takes_back",
+    "apology",
     "condition",
+    "timing",
     "hedge",
     "negation",
     "contrast",
@@ -21,7 +24,16 @@ CLASSES = (
     "traded",
     "order_noun",
     "quantity",
+    "top",
+    "bottom",
+    "below",
+    "above",
+    "limit",
+    "funds",
+    "assent",
     "remark",
+    "past",
+    "reports",
     "small_talk",
     "banter",
     "announces",
@@ -29,6 +41,7 @@ CLASSES = (
     "others",
     "personal",
     "asks",
+    "requests",
     "job",
     "common",
 )
@@ -51,14 +64,14 @@ def _table(language: str) -> dict[str, list[tuple[list[str], frozenset[str]]]]:
 
 
 @cache
-def _own_words(language: str) -> frozenset[str]:
+def own_words(language: str) -> frozenset[str]:
     listed = (phrase for key in CLASSES if key != "job" for phrase in phrases(key, language))
     return frozenset(phrase for phrase in listed if " " not in phrase and len(phrase) > 1)
 
 
 def likely_languages(words: Sequence[str]) -> list[str]:
     """Those whose lists hold most of these folded words. All, if there is no telling."""
-    scores = {code: sum(word in _own_words(code) for word in words) for code in LANGUAGES}
+    scores = {code: sum(word in own_words(code) for word in words) for code in LANGUAGES}
     return [code for code, score in scores.items() if score == max(scores.values())]
 
 
@@ -80,10 +93,21 @@ def classes_of(tokens: Sequence[Token]) -> list[frozenset[str]]:
 
 
 @cache
+def hints() -> dict[str, str]:
+    """From each phrase that hints at a verb to that verb."""
+    return {phrase: verb for language in LANGUAGES for phrase, verb in verb_words("hints", language).items()}
+
+
+def trade_verb(word: str) -> str | None:
+    """The order that a keyword or a hint stands for, if that order acts on shares, cards or money."""
+    verb = ORDER_WORDS.get(word) or hints().get(word)
+    return verb if verb in VERBS and VERBS[verb].argument is Argument.ORDER and verb != "PASS" else None
+
+
+@cache
 def _known_words() -> frozenset[str]:
     listed = (phrase for key in CLASSES if key != "job" for phrase in phrases(key))
-    hints = (phrase for language in LANGUAGES for phrase in verb_words("hints", language))
-    return frozenset(phrase for phrase in (*listed, *hints, *KEYWORDS, *ORDER_WORDS) if " " not in phrase)
+    return frozenset(phrase for phrase in (*listed, *hints(), *KEYWORDS, *ORDER_WORDS) if " " not in phrase)
 
 
 def is_known_word(word: str) -> bool:

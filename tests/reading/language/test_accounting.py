@@ -1,0 +1,153 @@
+"""Every sentence is a command, a courtesy, talk or unread. The expected readings are model-labelled."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pbem.engine.rules import DEFAULT_RULES
+from pbem.reading.language.grammar import Setting
+from pbem.reading.language.sentences import SentenceReader
+from pbem.reading.language.vocabulary import company_words, phrases
+from pbem.reading.mail import open_mail, read_commands
+from tests.reading.language.score import score
+from tests.reading.language.support import listed, read, runs_at_once, table
+from tests.support.clients import mail_of
+
+REPLIES = Path(__file__).with_name("replies.txt")
+
+
+def test_the_collected_replies_meet_the_targets():
+    counts = Counter(result for result, _, _ in score(REPLIES))
+    meant = counts["understood"] + counts["one YES away"] + counts["not understood"]
+    assert counts["wrong at once"] == 0
+    assert counts["wrong after cooling off"] <= 0.005 * counts.total()
+    assert counts["understood"] >= 0.88 * meant
+    assert counts["understood"] + counts["one YES away"] >= 0.97 * meant
+
+
+WORDS = sorted(
+    phrases("common") | phrases("takes_back") | phrases("hedge") | phrases("small_talk") | {"oil", "3", "Zzyx"}
+)
+LINES = sorted({line for typed, _ in table(REPLIES.read_text(encoding="utf-8")) for line in typed.split("\\n") if line})
+ADDED = st.sampled_from(LINES) | st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join)
+MAILS = [
+    "{}\nBUY 2 STEEL",
+    "BUY 2 STEEL\n{}",
+    "I'll buy two steel. {}",
+    "buy 2 steel\n\nThanks,\nAnn\n{}",
+    "bid 100\n{}\nraise oil",
+]
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(MAILS), ADDED)
+def test_no_added_sentence_lets_orders_run_at_once_unless_it_is_a_command_or_a_courtesy(mail, added):
+    script, without = read(mail.format(added)), read(mail.format(""))
+    if runs_at_once(script) and script.commands == without.commands:
+        reader = SentenceReader(Setting(company_words(DEFAULT_RULES.companies)))
+        is_matched = any(
+            not any(s.unread for s in reader.sentences(text)) for text in (added, f"{added} pass", f"pass {added}")
+        )
+        is_signature = "Ann" in mail or added.startswith(
+            ("Sent from", "Envoyé de", "This message is confidential", "This is not an offer")
+        )
+        assert is_matched or (is_signature and not set(added.lower().split()) & phrases("takes_back"))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "BUY 2 STEEL\n{}",
+        "BUY 2 STEEL\nThanks,\n{}",
+        "BUY 2 STEEL\n\nRegards,\nAnn\n{}",
+        "BUY 2 STEEL\n-- \nAnn\n{}",
+        "BUY 2 STEEL\nSent from my iPhone, {}",
+    ],
+)
+@pytest.mark.parametrize(
+    "correction",
+    ["Oil", "Not really", "Kidding", "No", "Sorry, I meant oil", "Pardon, plutôt du pétrole", "Ignore That"],
+)
+def test_no_courtesy_swallows_a_correction(frame, correction):
+    script = read(frame.format(correction))
+    assert script.problems and script.corrected() is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hi all,\nbuy 2 steel\nThanks,\nAnn",
+        "Dear Xanthippe,\n\nPlease buy two steel.\n\nKind regards,\nMiriam Adler\nPartner, Adler & Finch LLP\n+44 20 7946 0000",
+        "Bonjour à tous,\nJ'achète 2 acier.\nBises,\nChloé",
+        "buy 2 steel\n\nSent from my iPhone",
+    ],
+)
+def test_courtesies_appear_nowhere(text):
+    script = read(text)
+    assert (listed(script.commands), script.unread) == ("BUY 2 STEEL", [])
+
+
+def test_a_name_that_is_not_known_is_unread():
+    assert read("buy 2 steel\nXanthippe").unread == ["Xanthippe"]
+    assert read("buy 2 steel\nXanthippe", names=["Xanthippe Jones"]).unread == []
+
+
+@pytest.mark.parametrize(
+    ("text", "commands", "unread"),
+    [
+        ("We had snow all week.\nbuy 2 steel", "BUY 2 STEEL", ["We had snow all week."]),
+        ("dump my oil its trash", "SELL ALL OIL", ["its trash"]),
+        ("sell my useless oil", "SELL ALL OIL", ["sell my useless oil"]),
+        ("Gimme 3 steel, 1400 a head tops", "BUY 3 STEEL MAX 1400", ["Gimme 3 steel, 1400 a head tops"]),
+        ("NEW solo\nYEARS 3", "NEW solo", ["YEARS 3"]),
+        ("Nice move, Bob. Lovely weather!", "", ["Nice move, Bob.", "Lovely weather!"]),
+    ],
+)
+def test_other_text_is_listed_as_typed(text, commands, unread):
+    script = read(text)
+    assert (listed(script.commands), script.unread, script.problems) == (commands, unread, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "buy 2 steel\nActually, buy 3 steel",
+        "buy 2 steel\nsorry, buy 2 oil",
+        "buy 2 steel\n2 oil",
+        "buy 2 steel\nI'll pass",
+        "buy 2 steel\ncancel",
+        "buy 2 steel\nno",
+        "I'd like two steel.\nBUY 2 STEEL",
+        "buy 2 steel and",
+        "buy 2 steel for 2800",
+        "buy 2 steel and 1 oil, max 1400",
+        "150 for second",
+        "I'm away until Monday. Buy 2 steel.",
+    ],
+)
+def test_commands_that_may_clash_or_lack_a_part_are_a_question(text):
+    assert read(text).problems
+
+
+def test_an_everyday_word_of_another_language_is_no_command():
+    assert read("Dire straits, this market.").entries == read("dire straits", language="en").entries == []
+    assert (
+        listed(read("dire bravo", language="fr").commands)
+        == listed(read("DIRE bravo", language="en").commands)
+        == "SAY bravo"
+    )
+    assert read("parties", language="en").commands == []
+    assert listed(read("J'achète 2 acier", language="en").commands) == listed(
+        read("buy 2 steel", language="fr").commands
+    )
+
+
+def test_a_person_who_mentions_their_return_is_no_notice():
+    def kind(text):
+        return read_commands(open_mail(mail_of(text))).kind
+
+    assert kind("I'll play when I return.") == kind("I'm on holiday until 3 January") == "orders"
+    assert kind("Thank you for your email. I am away until 3 January, and will reply when I return.") == "auto-reply"

@@ -1,0 +1,84 @@
+"""The files in words/."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import pbem
+from pbem.engine.rules import DEFAULT_RULES
+from pbem.reading.language.grammar import Setting, patterns_of
+from pbem.reading.language.patterns import parse
+from pbem.reading.language.sentences import SentenceReader
+from pbem.reading.language.vocabulary import LANGUAGES, company_words, lacking, lines_of, section_of
+from pbem.verbs import VERBS, Topic, Verb, typed_verbs
+from tests.reading.language.sampler import sample
+from tests.reading.language.support import listed, read, table
+from tests.support.clients import mail_of
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_test_sentences_of_each_verb_are_understood_and_run_at_once(language):
+    tests = [line for verb in typed_verbs() for line in lines_of(section_of(verb.name, language).get("tests", ""))]
+    rows = table("\n".join(tests))
+    assert len(rows) >= len(typed_verbs())
+    assert [(typed, listed(read(typed).commands), read(typed).unread) for typed, _ in rows] == [
+        (*row, []) for row in rows
+    ]
+
+
+def test_what_a_language_lacks_for_a_verb_is_listed():
+    assert lacking(Verb("SHUFFLE", Topic.TABLE), "fr") == ["keywords", "sentences", "tests"]
+    assert lacking(VERBS["BUY"], "fr") == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_sentences_sampled_from_every_pattern_read_back(language):
+    """A command is the sentence's one reading, with the companies and numbers that were put in."""
+    random, setting, misread = Random(1), Setting(company_words(DEFAULT_RULES.companies)), []
+    for role, line in patterns_of(language):
+        for _ in range(8):
+            words, notes = sample(parse(line, language, role), random)
+            sentence = SentenceReader(setting).sentence("* " + " ".join(words) + "?" * (("mark", "asked") in notes))
+            values = {note for note in notes if note[0] in ("company", "count", "amount", "limit", "argument")}
+            whole = [c for c in sentence.matcher.clauses_at(0) if c.end == len(sentence.tokens)]
+            is_found = any(clause.role == role and values <= set(clause.found) for clause in whole)
+            is_unsure = ("mark", "unsure") in notes or any(clause.has("unsure") for clause in sentence.commands)
+            is_read = {clause.role for clause in sentence.commands} <= {role, "item"} and not sentence.unread
+            if not is_found or (role in VERBS and not is_unsure and not is_read):
+                misread.append((role, sentence.typed, [clause.role for clause in sentence.clauses]))
+    assert not misread, "\n".join(map(str, misread))
+
+
+@pytest.mark.parametrize("pattern", ["(buy | sell", "buy ]", "<no_such_rule>", "buy ,"])
+def test_a_faulty_pattern_is_named(pattern):
+    with pytest.raises(ValueError, match=r"words/en\.toml"):
+        parse(pattern, "en")
+
+
+def test_a_third_language_needs_only_its_file(tmp_path):
+    """Turkish puts the verb last. The file is dropped into a copy of the package."""
+    shutil.copytree(Path(pbem.__file__).parent, tmp_path / "pbem")
+    shutil.copy(Path(__file__).with_name("tr.toml"), tmp_path / "pbem/reading/language/words")
+    cases = {
+        "Merhaba, iki çelik al lütfen": "BUY 2 STEEL",
+        "üç petrol sat ve bir çelik al": "SELL 3 OIL; BUY 1 STEEL",
+        "AL 2 ÇELİK": "BUY 2 STEEL",
+        "iki yüz elli teklif ediyorum": "BID 250",
+        "DURUM": "STATUS",
+        "iki çelik al\nhayır, yanlış": "",
+        "buy 2 steel": "BUY 2 STEEL",
+    }
+    for number, text in enumerate(cases):
+        (tmp_path / f"{number}.eml").write_bytes(mail_of(text))
+    program = (
+        "from pbem.reading.mail import open_mail, read_commands\n"
+        f"for number in range({len(cases)}):\n"
+        "    script = read_commands(open_mail(open(f'{number}.eml', 'rb').read())).script\n"
+        "    print(*script.commands, *script.unread, sep='; ')"
+    )
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines() == list(cases.values())
