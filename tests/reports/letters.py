@@ -1,12 +1,19 @@
-"""A mail about a real game, with any part of the reader's view changed."""
+"""Mails for the tests of this folder, and ways to look into them."""
 
+import tempfile
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
+from pbem.engine.rules import Rules
 from pbem.reports.views import Letter, Reader
 from tests.support.mails import Sent
+from tests.support.samples import samples
+from tests.support.world import World
 
 
 def written(world, player, template="receipt", kind=None, facts=(), notes=(), language="en", **changes):
+    """A mail about a real game, with any part of the reader's view changed."""
     table = world.table()
     view = replace(table.view(table.member(player.address)), **changes)
     reader = Reader(player.address, language)
@@ -28,3 +35,17 @@ def rows_under(mail, head):
     """The words of each row of the plain-text table whose first line opens with these words."""
     table = next(each for each in mail.text.split("\n\n") if " ".join(each.split()).startswith(head))
     return [line.split() for line in table.splitlines()[1:]]
+
+
+@cache
+def every_kind(language="en", players=2):
+    """The samples, and the mails that only a game with other rules or settings brings."""
+    found = dict(samples(language, players))
+    with tempfile.TemporaryDirectory() as folder, World(Path(folder), language=language) as world:
+        rules = Rules(years=1, auction={"price": "second"}, presidency={"extra_dividends": 1})
+        people = ann, *_ = world.start("Ann Bob Cy", rules=rules, hints=False)
+        found["house rules"], found["rules"] = ann.last, ann.replies("rules")
+        world.play(people, until="1-market")
+        last = people[world.table().board.order[-1]]
+        found["short report"], found["orders ahead"] = last.last, last.replies("status")
+    return found

@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from pbem.demo.archive import html_of
+from tests.reports.letters import every_kind
+from tests.support.mails import compose
 from tests.support.samples import samples
 from tests.support.servers import require
 
@@ -47,9 +50,9 @@ def page():
         browser.close()
 
 
-@pytest.mark.parametrize(("language", "players"), [("en", 2), ("fr", 2), ("fr", 12)])
+@pytest.mark.parametrize(("language", "players"), [("en", 2), ("fr", 2), ("en", 12), ("fr", 12)])
 def test_no_sideways_scroll_and_enough_contrast(page, language, players):
-    for label, mail in samples(language, players).items():
+    for label, mail in every_kind(language, players).items():
         page.set_content(html_of(mail.message))
         for width in (360, 800):
             page.set_viewport_size({"width": width, "height": 740})
@@ -95,3 +98,17 @@ def test_a_text_browser_needs_three_lines_for_a_company():
     shown = subprocess.check_output(command, input=samples()["report"].html, encoding="utf-8")
     market = shown.partition("\nSTEEL")[2].partition("Each bar")[0]
     assert market.count("Next year") == 5 and len(market.strip().splitlines()) <= 15
+
+
+def test_a_whole_game_is_played_by_tapping_the_first_button(page, world):
+    (ann,) = world.start("Ann", bots=4)
+    page.set_viewport_size({"width": 360, "height": 740})
+    while ann.last.step != "over":
+        page.set_content(html_of(ann.last.message))
+        button, market = page.locator("a").first, page.locator("table:has(.bar)").last.bounding_box()
+        assert button.bounding_box()["y"] < 600 and market["y"] + market["height"] < 2 * 740
+        link = urlsplit(button.get_attribute("href"))
+        subject, body = (parse_qs(link.query)[key][0] for key in ("subject", "body"))
+        answers = world.deliver(compose(ann.address, body, world.clock(), subject=subject, headers={"To": link.path}))
+        assert [mail.kind for mail in answers] == ["report"]
+    assert len(ann.mails) == 12

@@ -80,6 +80,16 @@ def test_the_news_and_the_chart_give_the_dividends_that_were_paid(played):
         assert {row[0]: int(re.findall(r"\d+", " ".join(row))[-1]) for row in rows} == after.dividends
 
 
+def test_a_turn_is_one_item_of_the_news(world):
+    ann, bob = world.start(rules=Rules(starting_cash=9000, cards={"at_start": 25}))
+    ann.replies("bid 100")
+    bob.replies("pass")
+    ann.replies("buy 2 oil\nbuy 1 rail\nsell 1 oil\nraise oil\nraise oil\nlower rail")
+    oil, rail = (world.table().board.dividends[company] for company in ("OIL", "RAIL"))
+    told = "- Ann bought 2 OIL for $2,200 (now president), 1 RAIL for $1,000 (now president), sold 1 OIL for $1,200, "
+    assert f"{told}moved dividends: OIL rose to ${oil}, RAIL fell to ${rail}." in bob.last.words
+
+
 def test_the_history_has_each_turn_under_its_year(played):
     history = played[1][0].replies("history").text.partition("THE SEALED BIDS")[0]
     parts = re.split(r"^(YEAR \d|FINAL ROUND)\n", history, flags=re.MULTILINE)
@@ -168,6 +178,14 @@ def test_only_a_mail_that_failed_is_headed_as_one(world, reason, is_back, headin
     mail = written(world, ann, "error", facts={"problems": [NotAllowed("", reason)]}, notes=notes)
     assert mail["Subject"] == f"[friday] {heading}" and mail.text.splitlines()[2] == heading
     assert "Nothing" not in mail.words and ("nothing has changed" in mail.words) != is_back
+
+
+def test_a_greeting_that_takes_a_seat_back_is_not_told_that_nothing_happened(world):
+    ann, bob = world.start()
+    while not world.table().view(world.table().member(bob.address)).has_caretaker:
+        ann.replies("pass") if world.awaited([ann]) else world.miss_deadline()
+    answer = bob.replies("Hello all, sorry for the silence")
+    assert "Bob is back" in answer.words and not re.search("Nothing (was|in)|nothing has changed", answer.words)
 
 
 def test_an_alert_asks_the_host_for_no_orders():

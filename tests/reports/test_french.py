@@ -8,6 +8,7 @@ from pbem.reading.mail import open_mail, read_commands
 from pbem.reports.pages import explain
 from pbem.reports.templating import Templates
 from pbem.verbs import typed_verbs
+from tests.reports.letters import every_kind
 from tests.support.catalogues import forms, sentences, translations
 from tests.support.clients import mail_of
 from tests.support.samples import samples
@@ -47,7 +48,7 @@ def test_a_player_switches_language_with_dates_money_and_examples(world):
 
 
 def test_no_english_is_left_in_french_mail():
-    for mail in samples("fr").values():
+    for mail in every_kind("fr").values():
         ours = re.sub("[“«][^”»]*[”»]", "", f"{mail['Subject']} {mail.words}")
         assert not re.search(r"\b(the|your|you|and|is|of|to|STEEL|BID)\b", ours), mail
 

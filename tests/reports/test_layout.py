@@ -12,15 +12,16 @@ from pbem.reading.language.script import read_script
 from pbem.reading.language.vocabulary import company_words
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reports.plaintext import columns
+from tests.reports.letters import every_kind
 from tests.support.clients import as_text, mail_of
-from tests.support.samples import LONG_NAMES, samples
+from tests.support.samples import LONG_NAMES
 
 KEPT_BY_MAIL_PROGRAMS = "html head meta title style body div table tbody tr td th p h1 h2 b a span br ul li img"
 
 
 @pytest.fixture(params=[("en", 2), ("fr", 2), ("fr", 12)], ids=str)
 def mails(request):
-    return samples(*request.param)
+    return every_kind(*request.param)
 
 
 def test_the_headers_are_all_there(mails):
@@ -51,7 +52,9 @@ def test_html_is_small_and_uses_what_mail_programs_keep(mails):
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
     setting = Setting(company_words(DEFAULT_RULES.companies), lambda name: True)
-    texts = (text for mail in samples(language).values() for text in (mail.text, as_text(mail).replace("\n", "\n\n")))
+    texts = (
+        text for mail in every_kind(language).values() for text in (mail.text, as_text(mail).replace("\n", "\n\n"))
+    )
     for paragraph in {" ".join(each.split()) for text in texts for each in text.split("\n\n")}:
         for lines in {tuple(textwrap.wrap(paragraph, width, break_long_words=False)) for width in (8, 18, 33, 72)}:
             script = read_script(lines, setting, DEFAULT_RULES, wrapped=False, most=999)
@@ -61,13 +64,13 @@ def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
 
 @pytest.mark.parametrize("marks", ['""', "??"])
 def test_nor_does_it_run_when_a_charset_loses_our_quotation_marks(marks):
-    for mail in samples().values():
+    for mail in every_kind().values():
         stripped = mail.text.partition("\n")[2].translate(str.maketrans("“”", marks))
         assert read_commands(open_mail(mail_of(stripped))).script.commands == [], mail
 
 
 def test_names_and_talk_stay_text():
-    mails, name = samples(), LONG_NAMES[1]
+    mails, name = every_kind(), LONG_NAMES[1]
     for label in ("report", "last report"):
         assert name in mails[label].words and name in LexborHTMLParser(mails[label].html).body.text()
     assert "<i>{{ 7*7 }}</i>" in " ".join(LexborHTMLParser(mails["talk"].html).body.text().split())
