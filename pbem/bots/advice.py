@@ -58,9 +58,11 @@ class Advice:
 
 
 _RULE_OF_THUMB = Terms(cash=1.0, income=1.0, later=0.5, sell_off=1.0)
-FAIR_BID_SHARE = 0.41
+FAIR_BID_SHARE = 0.4
 """The part of what the first place is worth that a fair bid offers. `calibration` tries other values."""
 _HIGH_BID_SHARE = 0.6
+_FRICTION = 0.1
+"""What each share traded must gain, in steps of the price ladder. It keeps the turns short."""
 _PLACES_BID_FOR = 4
 _SHORTLIST = 4
 """The market's buttons are picked from so many of the best choices."""
@@ -91,7 +93,7 @@ def _chooser(view: View) -> Chooser:
     rules = view.board.rules
     spread = 1 + max(1, ceil(view.cash / (len(rules.companies) * min(rules.share_prices))))
     appraiser = Appraiser(view.board, _RULE_OF_THUMB)
-    return Chooser(appraiser, Habits(most_bought=spread, friction=appraiser.forecast.price_step / 10))
+    return Chooser(appraiser, Habits(most_bought=spread, friction=appraiser.forecast.price_step * _FRICTION))
 
 
 def bids(view: View, fair_share: float = FAIR_BID_SHARE) -> list[Advice]:

@@ -22,9 +22,9 @@ def engine():
     yield "parsing and replaying a five-player record", 1000 * each, "ms", 1000 / 300
 
 
-def wins(player, rival, games=1000, together=False, seats=5):
+def wins(player, rival, games=1000, together=False, seeds="benchmark"):
     """In percent. Nothing is tuned on these seeds."""
-    results = tournament(DEFAULT_RULES, [player, *[BOTS[rival]] * (seats - 1)], games, "benchmark", together)
+    results = tournament(DEFAULT_RULES, [player, *[BOTS[rival]] * 4], games, seeds, together)
     return 100 * fmean(each.wins[0] for each in results)
 
 
@@ -58,10 +58,10 @@ def buttons():
         for others_first in (False, True):
             button = timed(lambda view, _, limits=others_first: advise(view, others_first=limits)[0].orders, times)
             case = f"{'together' if together else 'turn'} pace, {'with' if others_first else 'no'} limits"
-            won = wins(button, "tuned", together=together)
-            yield f"games that the first button wins against four tuned, {case}", won, "%", 30
+            won = wins(button, "tuned", together=together, seeds="buttons")
+            yield f"the first button wins against four tuned, {case}", won, "%", 30
             yield "  and loses", 100 - won, "%", 88
-            yield "  and loses to four easy", 100 - wins(button, "easy", together=together), "%", 65
+            yield "  and loses to four easy", 100 - wins(button, "easy", together=together, seeds="buttons"), "%", 65
     yield "working out the buttons, on average", fmean(times), "ms of CPU", 2
 
 
@@ -71,7 +71,7 @@ def fixed_bids():
         def player(view, chance, amounts=amounts):
             return [Bid(amounts)] if view.board.step == "1-auction" else BOTS["hard"](view, chance)
 
-        yield f"games that hard wins against four hard with {Bid(amounts)}", wins(player, "hard", 200), "%", 27
+        yield f"hard wins against four hard with {Bid(amounts)}", wins(player, "hard", 200), "%", 27
 
 
 BENCHMARKS = [engine, bots, buttons, fixed_bids]
