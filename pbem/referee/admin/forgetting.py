@@ -83,9 +83,9 @@ def _erase_mail(session: Session, address: str) -> int:
 
 def _erase_mentions(session: Session, address: str) -> None:
     """Other people's mail may name it too, as an INVITE line or a bounce does."""
-    for mails, unfinished in ((Incoming, "new"), (Outgoing, "queued")):
+    for mails, unfinished in ((Incoming, ("new", "held")), (Outgoing, ("queued",))):
         for mail in _naming(session, mails, mails.raw, address):
-            mail.raw = mail.raw if mail.state == unfinished else None
+            mail.raw = mail.raw if mail.state in unfinished else None
     for bulletin in _naming(session, Bulletin, Bulletin.facts, address):
         session.delete(bulletin)
     for token in _naming(session, Token, Token.offer, address):
