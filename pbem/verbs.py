@@ -145,7 +145,7 @@ _ROWS = (
     Verb("STOP", _T.SETTINGS, reach=_OWN, rank=4, needs_game=False, is_final=True, stands_alone=True),
 
     Verb("NEW", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True, needs_yes=True),
-    Verb("INVITE", _T.SETUP, _A.GUESTS, ("friend@example.org", "Bob"), Who.ORGANISER, _LOBBY, is_final=True),
+    Verb("INVITE", _T.SETUP, _A.GUESTS, ("friend@example.org", "Bob"), Who.ORGANISER, _LOBBY, rank=1, is_final=True),
     Verb("UNINVITE", _T.SETUP, _A.GUESTS, ("friend@example.org",), Who.ORGANISER, _LOBBY, rank=-1, is_final=True),
     Verb("SEATS", _T.SETUP, _A.NUMBER, ("5",), Who.ORGANISER, _LOBBY, is_final=True),
     Verb("BOTS", _T.SETUP, _A.NUMBER_AND_CHOICE, ("2", "2 EASY", "2 HARD"), Who.ORGANISER, _LOBBY,

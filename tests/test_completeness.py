@@ -11,7 +11,7 @@ import pbem
 from pbem.engine import happenings
 from pbem.engine.happenings import Happening
 from pbem.engine.reasons import Reason
-from pbem.reading.language.vocabulary import LANGUAGES
+from pbem.reading.language.vocabulary import LANGUAGES, lacking
 from pbem.reading.mail import open_mail, read_commands
 from pbem.referee.commands.run import handlers
 from pbem.reports import figures
@@ -60,6 +60,7 @@ def lacks(code):
 
 
 def lacks_of_verb(verb, code):
+    yield from lacking(verb, code)
     if code != "en":
         keywords = {message.id for message in translations(code) if message.context}
         yield from (f"the keyword {word}" for word in (verb.name, *verb.choices) if word not in keywords)

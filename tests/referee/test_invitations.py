@@ -142,3 +142,10 @@ def test_house_rules_are_set_by_mail_checked_and_shown(world):
     rules = world.table().rules
     assert (rules.years, rules.starting_cash, rules.auction.price) == (3, 5000, "second")
     assert "$5,000" in bob.replies("rules").words and "already begun" in ann.replies("RULE years 4").words
+
+
+def test_an_invitation_tells_of_settings_that_stand_under_the_invite_line(world):
+    ann = world.player("Ann")
+    ann.writes("NEW friday\nINVITE bob@example.com\nWEEKENDS OFF\nDEADLINE 20:00")
+    for mail in (ann.replies("yes"), world.player("Bob").last):
+        assert mail.words.count("20:00") == 1 and "Saturday" in mail.words

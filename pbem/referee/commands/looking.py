@@ -5,14 +5,12 @@ from typing import Any
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Answer, Changes, ShowBoard
 from pbem.referee.league.scores import scores_around
-from pbem.referee.schedule.rhythm import rhythm_notes
 
 _MOST_GAMES_LISTED = 50
 
 
 def on_status(caller: Caller) -> Changes:
-    table = caller.in_game()
-    return [ShowBoard("status"), *([] if table.has_begun else rhythm_notes(table))]
+    return [ShowBoard("status")]
 
 
 def on_history(caller: Caller) -> Changes:

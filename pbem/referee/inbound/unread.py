@@ -37,8 +37,8 @@ def with_unread_text(case: Case, outcome: Outcome) -> Outcome:
     until = cool_off(caller.tx, table, player, kinds)
     if outcome.verdict:
         return replace(outcome, changes=changes)
-    changes += [note(Told.COOLING, until=max(until, caller.tx.now).isoformat()), Offer((_READY,))]
-    return Outcome(f"{outcome.summary}, cooling off", changes)
+    told = note(Told.COOLING, until=max(until, caller.tx.now).isoformat())
+    return Outcome(f"{outcome.summary}, cooling off", [told, Offer((_READY,)), *changes])
 
 
 def _to_cool(case: Case, outcome: Outcome) -> list[str]:

@@ -11,7 +11,9 @@ from pbem.referee.outbound.bulletins import take_unheard
 from pbem.referee.outbound.inviting import Told
 from pbem.referee.outbound.outbox import LastNote, post
 from pbem.referee.outbound.reports import report_to, send_news
+from pbem.referee.schedule.rhythm import rhythm_notes
 from pbem.reports.views import Note
+from pbem.statuses import Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,12 +93,15 @@ class Replier:
         if offer is None and caller.is_invited:  # whatever else they asked, a YES to our answer takes the seat
             offer = INVITATION
             self._notes.append(note(Told.STILL_INVITED))
+        table = caller.table if caller.member or caller.is_invited else None
+        if table and table.game.status == Status.LOBBY and template == "receipt":
+            self._notes += [each for each in rhythm_notes(table) if each not in self._notes]
         post(
             caller.tx,
             caller.address,
             kind,
             template,
-            table=caller.table if caller.member or caller.is_invited else None,
+            table=table,
             facts=facts,
             notes=self._take_notes(),
             offer=offer,
