@@ -27,6 +27,12 @@ AWKWARD = [
     "--\n",
     "say a\n",
     "é",
+    "buy 2 oil and ",
+    "hi ",
+    "Ann ",
+    "no. ",
+    "oil\n",
+    "invite a ",
 ]
 
 
@@ -53,6 +59,12 @@ def reading():
     usual, large = CLIENTS["gmail"](new, report), CLIENTS["gmail"](new * 10, _Tenfold(report))
     assert len(read_commands(open_mail(large)).script.commands) == 20
     yield f"reading a Gmail reply of {len(usual) // 1000} KB", 1000 * _read(usual), "ms", 5
+    canonical, idiom = (
+        mail_of("buy 2 steel"),
+        mail_of(f"Hi all,\n{CHAT}Mark me down for two more steel, 1400 tops.\nAnn"),
+    )
+    yield "reading one canonical order", 1000 * _read(canonical), "ms", 1
+    yield "reading an order in an idiom, with chat", 1000 * _read(idiom), "ms", 5
     yield f"reading one of {len(large) // 1000} KB, against that", _growth(usual, large, 50), "times", 11
     growth = {piece: _growth(_awkward(piece, 20_000), _awkward(piece, 200_000), 5) for piece in AWKWARD}
     worst = max(growth, key=growth.get)

@@ -38,8 +38,9 @@ class Position:
 
 class Passage(Wording):
     def __init__(self, sentence: Sentence, clause: Clause, position: Position) -> None:
-        super().__init__(sentence.tokens[clause.start : clause.end], sentence.matcher.setting)
-        self.sentence, self.position = sentence, position
+        span = slice(clause.start, clause.end)
+        super().__init__(sentence.tokens[span], sentence.matcher.setting, sentence.classes[span])
+        self.sentence, self.position, self.start = sentence, position, clause.start
         self.ending = sentence.tokens[clause.end].gap if clause.end < len(sentence.tokens) else sentence.ending
         self.is_closed = not set(self.ending).isdisjoint(".!?")
         self.is_before_a_lead = any(each.role == LEAD and each.start == clause.end for each in sentence.clauses)
@@ -77,6 +78,12 @@ def _sets_a_condition(p: Passage) -> bool:
     return (opens and is_about_play) or (p.has("condition") and p.has(GAME))
 
 
+def _turns_a_card(p: Passage) -> bool:
+    """As in "I put my rail card down, to push it up"."""
+    moves = {clause.role for clause in p.sentence.commands}
+    return ("LOWER" in moves and p.has("up_word")) or ("RAISE" in moves and p.has("down_word"))
+
+
 def _is_half_an_order(p: Passage) -> bool:
     is_fragment = p.topics < 2 and not p.has(f"remark {CHAT}") and p.has("other_company number")
     is_trade = p.has("trade") and p.has("other_company number quantity") and not p.has("others player")
@@ -92,7 +99,7 @@ def _cites_the_orders(p: Passage) -> bool:
 def _may_take_back(p: Passage) -> bool:
     is_about_life = p.has(LIFE) and not p.has(f"{GAME} pointer player others")
     has_condition = p.has("condition") or (p.has("timing") and (p.position.is_after or bool(p.sentence.commands)))
-    is_late_apology = p.has("apology") and not p.position.is_after and not p.leads_on and not p.has(f"{GAME} number")
+    is_late_apology = p.has("apology") and not p.position.is_after and not p.leads_on and not p.has("company number")
     if has_condition and (p.opens_with("condition timing", within=3) or not is_about_life):
         return True
     return p.has("sign") or (p.has("takes_back") and not is_late_apology)
@@ -128,7 +135,10 @@ def _doubts_from_above(p: Passage) -> bool:
     is_own, is_long = not p.has("others player"), p.has(CHAT) or p.topics > 2
     return (
         (p.has("trade") and p.has("other_company number quantity") and is_own)
-        or (p.has("hedge question") and (p.has("trade order_noun pointer") or not is_long))
+        or (
+            p.has("hedge question")
+            and (p.has("trade order_noun") or (p.has("pointer") and p.topics < 2) or not is_long)
+        )
         or (p.has("elsewhen traded") and p.has("order_noun trade pointer") and is_own and not p.has(CHAT))
         or (p.has("negation") and p.has("trade pointer") and is_own and not p.has(f"remark company {CHAT}"))
     )
@@ -147,18 +157,23 @@ def _rounds_off_the_order(p: Passage) -> bool:
     """As in "with me card" and "on the way out": more words of the order's own sentence, none of any weight."""
     has_weight = p.has(f"{DOUBT} question number quantity other_company traded") or p.ends_with("dangling")
     is_another = p.has("trade order_noun") and (p.has("pointer") or p.words[0] in phrases("and"))
+    is_another = is_another or (p.opens_with("card_word") and not p.sentence.tokens[p.start].gap)
     return bool(p.sentence.commands) and not has_weight and not is_another and not p.opens_with("trade")
 
 
 def _doubts_from_below(p: Passage) -> bool:
     """Below the orders people change their minds, so more is asked of these words."""
-    is_elsewhere = p.has(LIFE) or p.topics > 1 or (p.has("banter") and p.has("others player personal"))
-    is_at_the_orders = p.has(f"{GAME} number quantity hedge") or (p.has("pointer") and p.topics < 3)
-    if p.has(f"{DOUBT} question") and (is_at_the_orders or not is_elsewhere):
+    has_subject = p.topics > 0 and not p.opens_with("negation contrast") and not p.has("contrast question")
+    is_elsewhere = p.has(LIFE) or p.topics > 1 or has_subject or (p.has("banter") and p.has("others player personal"))
+    is_thin = p.topics < 2 or (p.topics < 3 and not p.has(CHAT))
+    is_hesitant = p.has("hedge") and (is_thin or p.has("personal player") or len(p.words) < 8)
+    is_at_the_orders = p.has(f"{GAME} number quantity") or is_hesitant or (p.has("pointer") and is_thin)
+    if p.has(f"{DOUBT} question") and (is_at_the_orders or p.opens_with("contrast") or not is_elsewhere):
         return True
     is_trade = p.has("trade traded") and (p.has("company number pointer quantity order_noun") or not is_elsewhere)
     return (
         is_trade
+        or (p.words[0] in phrases("and") and p.has("quantity pointer number traded"))
         or (
             p.has("order_noun")
             and (p.has("number pointer quantity other_company") or not p.has(f"{CHAT} others player"))
@@ -205,6 +220,7 @@ _BESIDE_ORDERS: Checks = (
     (_is_half_an_order, Bearing.LIKELY),
     (_cites_the_orders, Bearing.LIKELY),
     (_may_take_back, Bearing.UNKNOWN),
+    (_turns_a_card, Bearing.UNKNOWN),
     (_announces_the_orders, Bearing.NONE),
     (_leads_on, Bearing.UNKNOWN),
     (_governs_the_order, Bearing.UNKNOWN),

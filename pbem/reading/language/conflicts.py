@@ -25,11 +25,19 @@ def check_together(statements: Sequence[Statement]) -> None:
                 statement.ask(Misread.MAY_CHANGE_ORDERS, has_fix=has_orders and not follows_order)
             elif command in _TAKING_BACK and follows_order and not statement.line.isupper():
                 statement.ask(Misread.MAY_CHANGE_ORDERS, has_fix=False)
+            elif command == Request("WAIT") and follows_order and _interrupts(statement, statements[-1]):
+                statement.ask(Misread.NOT_SURE)
             elif isinstance(command, Pass) and has_moves and not statement.is_plain:
                 statement.ask(Misread.ADDS_OR_REPLACES, has_fix=not follows_order)
             elif is_request and has_orders and not statement.is_plain and command not in _WITH_ORDERS:
                 statement.ask(Misread.NOT_SURE)  # "I'm away until Monday" may only say why the orders come early
             follows_order = follows_order or not is_request
+
+
+def _interrupts(statement: Statement, last: Statement) -> bool:
+    """As "wait!" does, and a "wait" that more orders follow."""
+    has_more = last is not statement and any(not isinstance(command, Request) for command in last.commands)
+    return not statement.line.isupper() and (has_more or statement.line.endswith(("!", "..", "…")))
 
 
 def _subject(command: Command) -> object:
@@ -48,7 +56,7 @@ def _check_repeats(statements: Sequence[Statement]) -> None:
                 continue
             if earlier is not statement and command in earlier.commands:
                 statement.commands.remove(command)
-                if not isinstance(command, Request | Pass):
+                if not (isinstance(command, Request | Pass) or (isinstance(command, Sell) and command.count is None)):
                     statement.ask(Misread.ADDS_OR_REPLACES)
             elif isinstance(command, Buy | Sell):
                 statement.ask(Misread.ADDS_OR_REPLACES, has_fix=False)

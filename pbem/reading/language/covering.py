@@ -96,6 +96,8 @@ def _step(state: _State, clause: Clause, tokens: Sequence[Token]) -> tuple[_Stat
         return None if state.leads or is_cut_off else (_State(UNREAD), 0)
     if role == TAIL:
         return (_State(role, False, True), 0) if state.follows_command and not state.leads else None
+    if clause.has("apart") and not is_apart and state.last not in (LEAD, COURTESY):
+        return None
     if role == NAME:
         return (_State(role), 0) if not state.leads and (is_apart or state.last == COURTESY) else None
     if role == COURTESY and state.last == NAME:

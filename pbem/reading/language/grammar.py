@@ -20,7 +20,8 @@ from pbem.reading.language.vocabulary import (
     phrases,
     section_of,
 )
-from pbem.reading.language.word_classes import is_known_word, own_words
+from pbem.reading.language.word_classes import classes_of, is_known_word, own_words
+from pbem.reading.text import plain
 from pbem.verbs import VERBS, Argument, Verb, typed_verbs
 
 COURTESY, LEAD, TAIL, HEADING, ITEM, UNREAD, NAME = "courtesy", "lead", "tail", "heading", "item", "unread", "name"
@@ -113,9 +114,15 @@ class Matcher:
     memo: dict[tuple[int, int], list[Match]] = field(default_factory=dict)
     _clauses: dict[int, list[Clause]] = field(default_factory=dict)
     _fitting: int | None = None
+    _classes: list[frozenset[str]] | None = None
 
     def typed(self, start: int, end: int) -> str:
         return self.source[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def classes(self) -> list[frozenset[str]]:
+        if self._classes is None:
+            self._classes = classes_of(self.tokens)
+        return self._classes
 
     def clauses_at(self, at: int) -> list[Clause]:
         if at not in self._clauses:
@@ -153,6 +160,8 @@ class Matcher:
             number = int(NUMBER_WORDS[token.text]), at + 1
         if number is None or (slot.name == "count" and (token.kind == MONEY or not 0 < number[0] <= 100)):
             return []
+        if slot.name == "year":
+            return [(number[1], ())]
         if slot.name == "amount" and not token.value and number[0] < 10:  # "one" and "un" are seldom money
             return []
         return [(number[1], (("argument" if slot.name == "number" else slot.name, str(number[0])),))]
@@ -230,8 +239,11 @@ class Matcher:
         if kind == "OPTIONAL_GAME":
             return self.setting.is_game(arguments[0])
         if kind == "GAME":
-            return self.setting.is_game(arguments[0]) or arguments[0].lower() not in phrases("common") | phrases("game")
-        words = [token for token in self.tokens[at:end] if token.kind != ADDRESS and token.text not in phrases("and")]
+            return self.setting.is_game(arguments[0]) or not any(
+                plain(arguments[0]) in phrases(key) for key in ("common", "pronoun", "game")
+            )
+        words = [token for token in self.tokens[at:end] if token.kind != ADDRESS]
+        words = [token for token in words if kind != "GUESTS" or token.text not in phrases("and")]
         if all("@" in each for each in arguments):
             return True
         return (kind == "GUESTS" or len(words) <= 4) and all(

@@ -7,8 +7,8 @@ from pbem.reading.language.reasons import Misread
 from pbem.reading.language.requests import MAY_BE_EMPTY, TALK
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, SIGN, WORD, Token
-from pbem.reading.language.vocabulary import ORDER_WORDS, phrases
-from pbem.reading.language.word_classes import classes_of, hints, trade_verb
+from pbem.reading.language.vocabulary import ORDER_VERBS, ORDER_WORDS, phrases
+from pbem.reading.language.word_classes import hints, trade_verb
 from pbem.reading.language.wording import DOUBT, Wording
 from pbem.verbs import VERBS, Reach
 
@@ -20,7 +20,7 @@ _LONGEST_REQUEST = 30
 def order_within(sentence: Sentence) -> Sentence | None:
     """The orders in a sentence, if none of its other words is a doubt, a number or a trade. They are only offered."""
     tokens = sentence.tokens
-    if len(tokens) > LONGEST or not any(token.value or token.text in ORDER_WORDS for token in tokens):
+    if len(tokens) > LONGEST or not any(token.value or token.text in ORDER_VERBS for token in tokens):
         return None
     for kept in (tokens, _core(tokens)):
         mended = sentence.with_tokens(kept, Misread.EXTRA_WORDS)
@@ -52,7 +52,7 @@ def _leaves_nothing_of_weight(sentence: Sentence, kept: Sequence[Token], clauses
     named = {company for clause in clauses for company in clause.all("company")}
     first = next(at for at, token in enumerate(sentence.tokens) if token.start in used)
     has_verb = any(clause.role in ORDERS for clause in clauses)
-    for at, (token, classes) in enumerate(zip(sentence.tokens, classes_of(sentence.tokens), strict=True)):
+    for at, (token, classes) in enumerate(zip(sentence.tokens, sentence.classes, strict=True)):
         if token.start in used or "aside" in classes:
             continue
         is_by_the_verb = first - 3 <= at < first and not any(t.gap for t in sentence.tokens[at + 1 : first + 1])
@@ -94,7 +94,7 @@ def request_within(sentence: Sentence) -> Sentence | None:
     tokens = sentence.tokens
     if len(tokens) > _LONGEST_REQUEST:
         return None
-    mended, classes = sentence.with_tokens(tokens, Misread.NOT_SURE), classes_of(tokens)
+    mended, classes = sentence.with_tokens(tokens, Misread.NOT_SURE), sentence.classes
     found = _found_within(mended.matcher, frozenset(VERBS) - (ORDERS - {"PASS"}) - set(TALK))
     found = [c for c in found if "?" in sentence.ending or not c.has("asked")]
     found = [c for c in found if c.end - c.start > 2 and not c.has("everyday") and not c.has("terse")]
@@ -107,7 +107,7 @@ def request_within(sentence: Sentence) -> Sentence | None:
         if "aside" in classes[clause.start] or (is_blocked and not changes_nothing):
             continue
         mended.readings = [(clause,)]
-        words = Wording(tokens, sentence.matcher.setting)
+        words = sentence.wording(0, len(tokens))
         is_asked = "?" in sentence.punctuation or words.has("requests")
         is_harmless = (
             changes_nothing
@@ -116,7 +116,11 @@ def request_within(sentence: Sentence) -> Sentence | None:
         )
         is_meant = clause in found and (is_asked or words.has("personal") or verb.name == "YES")
         is_sure = (is_meant and is_harmless) or (changes_nothing and is_asked) or _assents(clause, words)
-        if is_sure and not words.has("company number trade traded"):
+        if verb.name == "PASS":
+            is_sure = words.has("personal announces") and not words.has(
+                "others player question reports condition hedge elsewhen object"
+            )
+        if is_sure and not words.has("company number traded") and (verb.name == "PASS" or not words.has("trade")):
             rest = (Clause(UNREAD, 0, clause.start), clause, Clause(UNREAD, clause.end, len(tokens)))
             mended.doubt, mended.readings = sentence.doubt, [tuple(each for each in rest if each.start < each.end)]
         return mended

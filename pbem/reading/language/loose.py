@@ -6,6 +6,7 @@ The other words stay unread, so such orders never run at once, and `bearing` may
 from dataclasses import replace
 
 from pbem.reading.language.covering import covers
+from pbem.reading.language.gist import SKIPPED_WORD, gists
 from pbem.reading.language.grammar import (
     COURTESY,
     ITEM,
@@ -22,27 +23,27 @@ from pbem.reading.language.grammar import (
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.slips import may_be_slip
 from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, WORD, Token
-from pbem.reading.language.vocabulary import ORDER_WORDS
-from pbem.reading.language.word_classes import classes_of
-from pbem.reading.language.wording import Wording
+from pbem.reading.language.vocabulary import ORDER_VERBS
 
 _NEUTRAL = frozenset({"common", "small_talk", "banter", "job", "announces", "aside"})
 _LIMIT_WORDS = "top bottom below above limit"
 _LEAST_PRICE, _LONGEST_LIMIT = 200, 14
 _MOST_SKIPPED = 2
-_SKIPPED_WORD = 9_000
 
 
 def loosely_read(sentence: Sentence) -> Sentence | None:
     """The sentence with more of it read as orders, or None."""
     tokens = sentence.tokens
     unread = [token for clause in sentence.unread for token in tokens[clause.start : clause.end]]
-    if len(tokens) > LONGEST or not any(t.kind in (COMPANY, NUMBER, MONEY) or t.text in ORDER_WORDS for t in unread):
+    may_hold_order = any(token.kind in (COMPANY, NUMBER, MONEY) or token.text in ORDER_VERBS for token in unread)
+    if len(tokens) > LONGEST or not (may_hold_order or sentence.has("no_direction")):
         return None
     skipping = _skipping_clauses(sentence)
+    for clause in gists(sentence):
+        skipping.setdefault(clause.start, []).append(clause)
 
     def clauses_at(at: int) -> list[Clause]:
-        found = (*sentence.matcher.clauses_at(at), *skipping.get(at, ()))
+        found = (*filter(sentence.is_plausible, sentence.matcher.clauses_at(at)), *skipping.get(at, ()))
         return [
             clause
             for clause in found
@@ -58,11 +59,13 @@ def loosely_read(sentence: Sentence) -> Sentence | None:
 def _read(sentence: Sentence) -> int:
     """How many companies and numbers its commands hold, and whether it has any."""
     tokens = (token for clause in sentence.commands for token in sentence.tokens[clause.start : clause.end])
-    return sum(token.kind != WORD for token in tokens) + bool(sentence.commands)
+    return sum(token.kind != WORD for token in tokens) + bool(sentence.commands) - sentence.has("no_direction")
 
 
 def _stands_out(clause: Clause, sentence: Sentence) -> bool:
     """Whether it would hardly occur by chance in talk."""
+    if clause.has("skips") and clause.role == "BID":
+        return True
     if clause.role == ITEM:
         return bool(clause.get("count") and clause.get("company"))
     if clause.role == "PASS":
@@ -77,10 +80,8 @@ def _stands_out(clause: Clause, sentence: Sentence) -> bool:
 def _skipping_clauses(sentence: Sentence) -> dict[int, list[Clause]]:
     """By their first token, the orders that match once a word or two without weight is left out of them."""
     tokens = sentence.tokens
-    kept = [
-        at for at, pair in enumerate(zip(tokens, classes_of(tokens), strict=True)) if not _may_skip(sentence, *pair)
-    ]
-    if len(kept) == len(tokens):
+    kept = [at for at, pair in enumerate(zip(tokens, sentence.classes, strict=True)) if not _may_skip(sentence, *pair)]
+    if len(kept) == len(tokens) or not any(token.value for token in tokens):
         return {}
     matcher = Matcher(sentence.matcher.source, [tokens[at] for at in kept], sentence.matcher.setting)
     found: dict[int, list[Clause]] = {}
@@ -89,7 +90,7 @@ def _skipping_clauses(sentence: Sentence) -> dict[int, list[Clause]]:
         skipped = (end - start) - (clause.end - clause.start)
         is_unbroken = not any(tokens[at].gap or tokens[at + 1].gap for at in range(start, end) if at not in kept)
         if clause.role in (*ORDERS, ITEM) and clause.role != "PASS" and 0 < skipped <= _MOST_SKIPPED and is_unbroken:
-            notes = (("mark", "skips"), ("cost", str(_SKIPPED_WORD * skipped)))
+            notes = (("mark", "skips"), ("cost", str(SKIPPED_WORD * skipped)))
             found.setdefault(start, []).append(Clause(clause.role, start, end, clause.found + notes))
     return found
 
@@ -118,7 +119,7 @@ def with_limits(sentence: Sentence, trade: Clause | None) -> Sentence:
 def _as_limit(sentence: Sentence, clause: Clause) -> Clause | None:
     tokens = sentence.tokens[clause.start : clause.end]
     amounts = [token.value for token in tokens if token.kind in (NUMBER, MONEY) and token.value]
-    words = Wording(tokens, sentence.matcher.setting)
+    words = sentence.wording(clause.start, clause.end)
     if len(amounts) != 1 or int(amounts[0]) < _LEAST_PRICE or len(tokens) > _LONGEST_LIMIT:
         return None
     if words.has("company player others takes_back hedge elsewhen traded funds") or not words.has(_LIMIT_WORDS):

@@ -25,6 +25,7 @@ ANY = "#any"
 _SLOT_STARTS = {
     "company": {COMPANY},
     "count": {NUMBER},
+    "year": {NUMBER},
     "number": {NUMBER, MONEY},
     "amount": {NUMBER, MONEY},
     "keyword": set(ORDER_WORDS),

@@ -28,3 +28,4 @@ class Misread(Reason):
     ADDS_OR_REPLACES = auto()
     UNFINISHED = auto()
     TOO_MANY_ORDERS = auto()
+    TOO_MUCH_TEXT = auto()

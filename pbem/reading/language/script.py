@@ -12,12 +12,12 @@ from pbem.reading.language.checks import canonical, checked
 from pbem.reading.language.conflicts import check_together
 from pbem.reading.language.grammar import ITEM, NAME, ORDERS, UNREAD, Clause, Setting
 from pbem.reading.language.layout import Piece, pieces_of
+from pbem.reading.language.letterheads import may_be_signature
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence, SentenceReader
 from pbem.reading.language.settling import settled
 from pbem.reading.language.statements import Builder, Statement
 from pbem.reading.language.tokens import QUOTES
-from pbem.reading.language.wording import Wording
 from pbem.verbs import VERBS, Reach, Verb, verb_of
 
 _MARKS = re.escape("".join(sorted(QUOTES)))
@@ -31,8 +31,10 @@ def read_script(text: Sequence[str], setting: Setting, rules: Rules, *, wrapped:
         return Script(checked(entries, rules))
     pieces = pieces_of(text, SentenceReader(setting), wrapped, most)
     script = _Account(settled(_unquoted(pieces, setting)), rules).script() if pieces is not None else None
-    if script is None or len(script.entries) > most:
+    if script is None or len(script.said) > most:
         return Script([NotAllowed("", Misread.TOO_MANY_ORDERS, most)])
+    if len(script.problems) > most:
+        return Script([NotAllowed("", Misread.TOO_MUCH_TEXT)])
     return replace(script, entries=checked(script.entries, rules))
 
 
@@ -54,7 +56,7 @@ class _Account:
     def script(self) -> Script:
         self._weigh_unread()
         clauses = [clause for each in self.pieces if isinstance(each, Sentence) for clause in each.commands]
-        if (self.unread or self.doubts) and all(map(_needs_quiet, clauses)) and not self._assents(clauses):
+        if clauses and (self.unread or self.doubts) and all(map(_needs_quiet, clauses)) and not self._assents(clauses):
             for statement in self.statements.values():
                 statement.ask(Misread.NOT_SURE)
         entries: list[Entry] = []
@@ -95,6 +97,8 @@ class _Account:
                 text = sentence.matcher.typed(clause.start, clause.end) if sentence.commands else sentence.typed
                 this = bearing(sentence, clause, here) if matters else Bearing.NONE
                 found[text] = max(this, found.get(text, this))
+                if position.is_after and this is Bearing.NONE and not sentence.commands and _is_name(sentence):
+                    position = replace(position, is_signed=True)
         worst = max(found.values(), default=Bearing.COURTESY)
         if worst <= Bearing.NONE:
             harmless = [text for text, each in found.items() if each is Bearing.NONE]
@@ -111,7 +115,7 @@ class _Account:
     def _assents(self, commands: Sequence[Clause]) -> bool:
         """Whether words such as "I'll play" show that an "ok" is a yes."""
         sentences = (each for each in self.pieces[:3] if isinstance(each, Sentence))
-        words = [Wording(each.tokens[c.start : c.end], each.matcher.setting) for each in sentences for c in each.unread]
+        words = [each.wording(c.start, c.end) for each in sentences for c in each.unread]
         is_yes = all(clause.role == "YES" and not clause.has("unsure") for clause in commands)
         return is_yes and any(each.has("assent") for each in words) and not any(each.has("company") for each in words)
 
@@ -129,6 +133,10 @@ def _statements(pieces: Sequence[Piece], rules: Rules) -> dict[int, Statement]:
     return statements
 
 
+def _is_name(sentence: Sentence) -> bool:
+    return len(sentence.tokens) <= 3 and may_be_signature(sentence, sentence.wording(0, 3), is_signed=False)
+
+
 def _lasts(verb: Verb) -> bool:
     """Whether a wrong one would cost more than one more mail."""
     return verb.is_final or verb.stands_alone or verb.reach not in (Reach.NOTHING, Reach.OWN_SETTINGS)
@@ -136,4 +144,4 @@ def _lasts(verb: Verb) -> bool:
 
 def _needs_quiet(clause: Clause) -> bool:
     """Whether it is a command only in a mail that says nothing else."""
-    return clause.has("weak") and VERBS[clause.role].reach is not Reach.NOTHING
+    return clause.has("weak") and not clause.has("skips") and VERBS[clause.role].reach is not Reach.NOTHING

@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pbem.reading.language.covering import covers
-from pbem.reading.language.grammar import ITEM, UNREAD, Clause, Cover, Matcher, Setting
+from pbem.reading.language.grammar import ITEM, NAME, UNREAD, Clause, Cover, Matcher, Setting
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.signatures import Place
 from pbem.reading.language.tokens import QUOTES, Token, tidy, tokenize, without_bullet
 from pbem.reading.language.vocabulary import phrases
+from pbem.reading.language.wording import Wording
 from pbem.reading.limits import OverLimit
 from pbem.reading.text import INVISIBLE, fold
 
-_MOST_EFFORT = 300_000
+_MOST_EFFORT, _EFFORT_OF_A_SENTENCE = 200_000, 15
+_PIECE = re.compile(r"[0-9]+|[^\W\d_]+|\S")
 _END = re.compile(rf"[.!?][{re.escape(''.join(sorted(QUOTES)))})]* (?![.!?])")
 _LAST_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{1,6}$")
 _NUMBERED = re.compile(r"\(?1[.)] ")
@@ -61,6 +63,14 @@ class Sentence:
     def punctuation(self) -> str:
         return "".join(token.gap for token in self.tokens) + self.ending
 
+    @property
+    def classes(self) -> list[frozenset[str]]:
+        """Those of each token."""
+        return self.matcher.classes()
+
+    def wording(self, start: int, end: int) -> Wording:
+        return Wording(self.tokens[start:end], self.matcher.setting, self.classes[start:end])
+
     def has(self, mark: str) -> bool:
         return any(clause.has(mark) for clause in self.clauses)
 
@@ -74,7 +84,7 @@ class Sentence:
         """Beside unread words, a terse clause such as "wait" or "oil up" is more likely part of them."""
 
         def clauses_at(at: int) -> list[Clause]:
-            return [clause for clause in self.matcher.clauses_at(at) if allows(clause) and self._is_plausible(clause)]
+            return [clause for clause in self.matcher.clauses_at(at) if allows(clause) and self.is_plausible(clause)]
 
         self.readings = covers(self.tokens, clauses_at)
         if self.unread and any(map(self._is_terse, self.commands)):
@@ -85,8 +95,12 @@ class Sentence:
             return not clause.get("count") or not any(each.end <= clause.start for each in self.commands)
         return clause.has("terse") and (clause.role, clause.start) != ("YES", 0)
 
-    def _is_plausible(self, clause: Clause) -> bool:
+    def is_plausible(self, clause: Clause) -> bool:
         """Bare amounts are offers only if they fall, unlike most phone numbers and dates."""
+        if clause.role == NAME:  # "Bob:" says who wrote what follows
+            return ":" not in self.ending
+        if clause.has("numbering"):  # "Two, buy 2 oil."
+            return clause.start == 0 and len(self.tokens) > 1 and bool(self.tokens[1].gap)
         if clause.role != ITEM:
             return "?" in self.ending or not clause.has("asked")
         amounts = [int(amount) for amount in clause.all("amount")]
@@ -98,16 +112,16 @@ class Sentence:
 
 @dataclass(slots=True)
 class SentenceReader:
-    """For one mail. Raises `OverLimit` when that has cost more than a megabyte of prose would."""
+    """For one mail. Raises `OverLimit` when it has more words than one mail is worth."""
 
     setting: Setting
     _effort: int = 0
 
     def sentence(self, typed: str, line: int = 0, place: Place = "body") -> Sentence:
-        source = without_bullet(tidy(typed))
-        self._effort += len(source) // 6 + 3
-        if self._effort > _MOST_EFFORT or len(source) > _MOST_EFFORT:
-            raise OverLimit("too_much_text", _MOST_EFFORT)
+        source = without_bullet(tidy(typed)) or tidy(typed)
+        self._effort += len(_PIECE.findall(source)) + _EFFORT_OF_A_SENTENCE
+        if self._effort > _MOST_EFFORT:
+            raise OverLimit(Misread.TOO_MUCH_TEXT, _MOST_EFFORT)
         tokens, ending = tokenize(source, self.setting.companies)
         sentence = Sentence(typed, Matcher(source, tokens, self.setting), ending, line=line, place=place)
         sentence.cover()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pbem.engine.orders import Bid, Buy, Influence, Pass, Plan, Sell, trades_of
 from pbem.engine.rules import Rules
 from pbem.reading.commands import Ambiguous, Command, Entry, Request, Said, Unreadable
-from pbem.reading.language.grammar import COURTESY, HEADING, ITEM, LEAD, LIMIT, ORDERS, Clause, Cover
+from pbem.reading.language.grammar import COURTESY, HEADING, ITEM, LEAD, LIMIT, ORDERS, TAIL, Clause, Cover
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.tokens import COMPANY, QUOTES, Token
@@ -128,7 +128,7 @@ class Builder:
         else:
             self._in_list = is_plain and any(":" in t.gap for t in sentence.tokens[clause.start + 1 : clause.start + 2])
         if verb == "BID":
-            self._add_bid(clause)
+            self._add_bid(clause, any("-" in token.gap for token in sentence.tokens[clause.start + 2 : clause.end]))
         elif verb in _LIMITS:
             self._add_trade(verb, clause, is_plain, is_within)
         elif verb in _MOVES:
@@ -171,7 +171,7 @@ class Builder:
                 statement.ask(last.doubt, last.has_fix)
                 last.doubt = None
 
-    def _add_bid(self, clause: Clause) -> None:
+    def _add_bid(self, clause: Clause, may_be_range: bool) -> None:
         statement, last, place = self.statements[-1], self._last_order(), clause.get("place")
         amounts = tuple(self.rules.auction.minimum if each == "least" else int(each) for each in clause.all("amount"))
         amounts *= int(clause.get("times") or 1)
@@ -183,7 +183,7 @@ class Builder:
             amounts = before.amounts + amounts
         elif place not in ("", "1"):
             statement.ask(Misread.BAD_BID, has_fix=False)
-        if not statement.is_plain and list(amounts) != sorted(amounts, reverse=True):
+        if (may_be_range or not statement.is_plain) and list(amounts) != sorted(amounts, reverse=True):
             statement.ask(Misread.NOT_SURE)
         statement.commands.append(Bid(amounts))
 
@@ -204,7 +204,9 @@ class Builder:
         may_be_total = clause.has("total") and not clause.has("each") and count != 1
         is_list_item = clause.role == ITEM and is_within and trades and "else" not in self._leads
         may_be_shared = kind and is_list_item and trades[-1].limit is None
-        may_be_count = limit is not None and limit < min(self.rules.share_prices) // 10 and not is_plain
+        may_be_count = (
+            limit is not None and limit < min(self.rules.share_prices) // 10 and (kind == "price" or not is_plain)
+        )
         if may_be_total or may_be_shared or may_be_count:
             statement.ask(Misread.NOT_SURE)
         company = clause.get("company")
@@ -258,5 +260,9 @@ def _check_form(sentence: Sentence, statement: Statement) -> None:
         at <= clause.start or (at < clause.end and not has_own_words) for at in marked for clause in sentence.commands
     ):
         statement.ask(Misread.IN_QUOTES)
+    only = sentence.commands[0] if len(sentence.commands) == 1 else None
+    is_exclaimed = bool(set(sentence.ending) - {"."}) or any(clause.role == TAIL for clause in sentence.clauses)
+    if only and only.role in _MOVES and only.has("terse") and is_exclaimed and not sentence.has("polite"):
+        statement.ask(Misread.NOT_SURE)  # "Oil up again!" may be news
     if sentence.unread and any(verb.is_final for verb in verbs):
         statement.ask(Misread.EXTRA_WORDS)

@@ -12,15 +12,17 @@ GAME = "company trade order_noun"
 DOUBT = "takes_back condition timing hedge negation contrast elsewhen"
 LIFE = "small_talk aside"
 CHAT = f"{LIFE} banter"
-_TOPIC = frozenset({"small_talk", "banter", "job"})
+_TOPIC = frozenset({"small_talk", "banter", "job", "buy_word", "sell_word", "up_word", "down_word"})
 
 
 class Wording:
     """Besides the classes of the word lists there are `company`, `number`, `sign`, `player` and `object`."""
 
-    def __init__(self, tokens: Sequence[Token], setting: Setting) -> None:
+    def __init__(self, tokens: Sequence[Token], setting: Setting, known: Sequence[frozenset[str]] = ()) -> None:
+        """`known` are the tokens' classes, where their whole sentence has told which language they are in."""
         listed = [
-            (token, _with_kind(token, each, setting)) for token, each in zip(tokens, classes_of(tokens), strict=True)
+            (token, _with_kind(token, each, setting))
+            for token, each in zip(tokens, known or classes_of(tokens), strict=True)
         ]
         for (_, this), (token, following) in pairwise(listed):
             if following and following <= _TOPIC and not token.gap:  # "that recession" points at no order
@@ -41,7 +43,7 @@ class Wording:
         self.companies = {token.value for token, classes in listed if "company" in classes}
         self.topics = sum(t.kind == WORD and len(t.text) > 2 and classes <= _TOPIC for t, classes in self.solid)
         """How many words have a subject of their own."""
-        if self.has("apology") and (self.has(f"{GAME} number pointer") or not self.has(LIFE)):
+        if self.has("apology") and (self.has("company number") or not (self.has(LIFE) or self.topics > 2)):
             self.classes.add("takes_back")
 
     def has(self, names: str) -> bool:

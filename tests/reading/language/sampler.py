@@ -32,5 +32,7 @@ def _filled(slot, random):
         return [section_of(slot.verb, slot.language)["keywords"].split()[0]], []
     if slot.name in ("name", "any_name", "all"):
         return ["all" if slot.name == "all" else "Harold"], []
+    if slot.name == "year":
+        return ["2"], []
     value = random.choice({"company": ["STEEL", "OIL"], "amount": ["1400"]}.get(slot.name, ["2", "3"]))
     return [value], [("argument" if slot.name == "number" else slot.name, value)]
