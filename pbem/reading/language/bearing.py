@@ -190,6 +190,8 @@ def _has_its_own_subject(p: Passage) -> bool:
         return is_opinion and (not p.has("other_company") or (p.has(CHAT) and p.topics > 1) or p.has("others player"))
     if p.has("number"):
         return p.has(CHAT) and p.topics > 1
+    if p.has("personal") and not p.has(f"{CHAT} player others") and p.topics < 2 and not p.sentence.commands:
+        return False  # "I'm dithering"
     if p.has("quantity pointer"):
         return p.has(CHAT) or p.topics > 1 or (p.topics > 0 and p.has("remark") and bool(p.sentence.commands))
     return p.has(f"{CHAT} player") or (p.topics > 0 and (len(p.solid) > 1 or bool(p.sentence.commands)))

@@ -83,6 +83,7 @@ def _cost(clause: Clause, tokens: Sequence[Token]) -> int:
     cost = _CLAUSE + ACROSS_PUNCTUATION * sum(bool(token.gap) for token in tokens[clause.start + 1 : clause.end])
     if clause.is_command and not clause.has("keyword"):
         cost += -1 if clause.has("weak") and clause.role == "YES" else 2  # "ok" alone agrees, and is no mere courtesy
+    cost += _UNFINISHED * (clause.role == HEADING and clause.start > 0 and clause.end == len(tokens))
     return cost + _UNSURE * clause.has("unsure") + sum(map(int, clause.all("cost")))
 
 
@@ -96,6 +97,8 @@ def _step(state: _State, clause: Clause, tokens: Sequence[Token]) -> tuple[_Stat
         return None if state.leads or is_cut_off else (_State(UNREAD), 0)
     if role == TAIL:
         return (_State(role, False, True), 0) if state.follows_command and not state.leads else None
+    if clause.has("between") and state.last not in (*ORDERS, ITEM):
+        return None
     if clause.has("apart") and not is_apart and state.last not in (LEAD, COURTESY):
         return None
     if role == NAME:

@@ -108,7 +108,7 @@ def request_within(sentence: Sentence) -> Sentence | None:
             continue
         mended.readings = [(clause,)]
         words = sentence.wording(0, len(tokens))
-        is_asked = "?" in sentence.punctuation or words.has("requests")
+        is_asked = ("?" in sentence.ending and not any("?" in token.gap for token in tokens)) or words.has("requests")
         is_harmless = (
             changes_nothing
             or (verb.reach is Reach.OWN_SETTINGS and not (verb.is_final or verb.stands_alone))

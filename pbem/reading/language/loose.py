@@ -22,8 +22,8 @@ from pbem.reading.language.grammar import (
 )
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.slips import may_be_slip
-from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, WORD, Token
-from pbem.reading.language.vocabulary import ORDER_VERBS
+from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, WORD
+from pbem.reading.language.vocabulary import ORDER_VERBS, phrases
 
 _NEUTRAL = frozenset({"common", "small_talk", "banter", "job", "announces", "aside"})
 _LIMIT_WORDS = "top bottom below above limit"
@@ -80,7 +80,7 @@ def _stands_out(clause: Clause, sentence: Sentence) -> bool:
 def _skipping_clauses(sentence: Sentence) -> dict[int, list[Clause]]:
     """By their first token, the orders that match once a word or two without weight is left out of them."""
     tokens = sentence.tokens
-    kept = [at for at, pair in enumerate(zip(tokens, sentence.classes, strict=True)) if not _may_skip(sentence, *pair)]
+    kept = [at for at in range(len(tokens)) if not _may_skip(sentence, at)]
     if len(kept) == len(tokens) or not any(token.value for token in tokens):
         return {}
     matcher = Matcher(sentence.matcher.source, [tokens[at] for at in kept], sentence.matcher.setting)
@@ -95,7 +95,14 @@ def _skipping_clauses(sentence: Sentence) -> dict[int, list[Clause]]:
     return found
 
 
-def _may_skip(sentence: Sentence, token: Token, classes: frozenset[str]) -> bool:
+def _may_skip(sentence: Sentence, at: int) -> bool:
+    token, classes, has_company = (
+        sentence.tokens[at],
+        sentence.classes[at],
+        any(t.kind == COMPANY for t in sentence.tokens[at : at + 4]),
+    )
+    if at and has_company and sentence.tokens[at - 1].text in phrases("one"):  # "a stack of steel" is not one share
+        return False
     if token.kind != WORD or token.text in pattern_words() or sentence.matcher.is_name(token):
         return False
     return classes <= _NEUTRAL and not may_be_slip(token, sentence.matcher.setting.companies)

@@ -135,7 +135,7 @@ class Builder:
             self._add_cards(verb, clause)
         elif verb:
             command = Pass() if verb == "PASS" else Request(verb, tuple(clause.all("argument")))
-            if is_plain or command not in statement.commands:
+            if statement.is_plain or command not in statement.commands:
                 statement.commands.append(command)
         if "else" in self._leads and verb not in (*_LIMITS, "BID"):
             statement.ask(Misread.EXTRA_WORDS, has_fix=False)
