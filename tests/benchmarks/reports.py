@@ -13,8 +13,8 @@ from pbem.bots import BOTS
 from tests.support.world import World
 
 GAMES = 6
-FIRST_RELEASE = {(5, "prompt"): 4.24, (5, "receipt"): 0.98, (12, "prompt"): 4.56, (12, "receipt"): 1.0}
-"""What this benchmark measures for the first release, in plain mails."""
+FIRST_RELEASE = {(5, "prompt"): 4.0, (5, "receipt"): 0.95, (12, "prompt"): 4.25, (12, "receipt"): 0.92}
+"""What this benchmark measures for the first release, in plain mails: the median of three runs."""
 ALLOWED = {"prompt": 1.5, "receipt": 1}
 
 
