@@ -16,6 +16,7 @@ from pbem.referee.schedule.prompts import note_owed
 from pbem.referee.signed_tokens import new_token
 from pbem.referee.transaction import Transaction
 from pbem.reports.calendar import calendar_entry
+from pbem.reports.figures import place_prices
 from pbem.reports.views import Attachment, Letter, Note, NoteKind, Reader
 from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
@@ -59,8 +60,11 @@ def post(
     owed_since = note_owed(tx, kind, member, view, is_answer=answers is not None)
     token = _store_token(tx, address, table, member, offer, owed_since)
     reader = reader_of(tx, person)
-    if person.calendar and table and member and view and view.is_awaited:
+    if person.calendar and table and member and view and view.is_awaited and not view.is_practice:
         attachments = [*attachments, _deadline_entry(tx, table, member, reader)]
+    common: dict[str, Any] = {"offered": offer.shown if offer else []}
+    if table and table.has_begun:
+        common["place_prices"] = place_prices(table.position.happenings)
     letter = Letter(
         kind=kind,
         template=template,
@@ -68,7 +72,7 @@ def post(
         token=token,
         now=tx.now,
         game=view,
-        facts={"offered": offer.shown if offer else [], **(facts or {})},
+        facts={**common, **(facts or {})},
         notes=tuple(notes),
         years=years,
         thread=member.thread if member else None,
@@ -118,4 +122,6 @@ def _deadline_entry(tx: Transaction, table: Table, member: Member, reader: Reade
     member.calendar_sequence += 1
     say: Any = tx.press.templates.environment(reader.language, "text").globals["say"]
     uid = f"deadline-{game.created_at:%Y%m%d%H%M%S}-{game.id}-{member.id}@{tx.press.domain}"
-    return calendar_entry(uid, member.calendar_sequence, say.calendar_title(game.name), game.deadline_at, tx.now)
+    return calendar_entry(
+        uid, member.calendar_sequence, say.calendar_title(game.name), game.deadline_at, tx.now, tx.press.address
+    )

@@ -10,7 +10,7 @@ from pbem.referee.offers import Offer
 from pbem.referee.outbound.bulletins import audience, take_unheard
 from pbem.referee.outbound.outbox import post
 from pbem.referee.transaction import Transaction
-from pbem.reports.figures import paydays, place_prices
+from pbem.reports.figures import paydays
 from pbem.reports.pages import ending
 from pbem.reports.views import Attachment, Note
 from pbem.statuses import Role, Status
@@ -61,7 +61,6 @@ def send_news(
     facts = {
         "news": seen_by(member.seat, news),
         "is_first": is_first,
-        "place_prices": place_prices(position.happenings),
         "commitment": commitment(position.state.seed),
         "seed_chosen": game.seed_chosen,
     }
