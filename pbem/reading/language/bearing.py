@@ -63,11 +63,15 @@ def _signs(p: Passage) -> bool:
 
 def _is_only_sayings_or_a_name(p: Passage) -> bool:
     is_own_line = not p.sentence.commands and not p.leads_on
-    return not p.solid or (is_own_line and may_be_signature(p.sentence, p, p.position.is_signed))
+    return (
+        not p.solid
+        or (is_own_line and p.is_a_name)
+        or (is_own_line and may_be_signature(p.sentence, p, p.position.is_signed))
+    )
 
 
 def _takes_back(p: Passage) -> bool:
-    is_elsewhere = (p.has(LIFE) or p.topics > 2) and not p.has(f"{GAME} pointer number")
+    is_elsewhere = (p.has(LIFE) or p.topics > 1) and not p.has(f"{GAME} object") and len(p.words) > 4
     is_refusal = p.ends_with("negation") or (p.has("negation sign") and not p.topics and len(p.words) < 4)
     return p.position.is_after and not is_elsewhere and (p.has("takes_back") or is_refusal)
 
@@ -75,7 +79,7 @@ def _takes_back(p: Passage) -> bool:
 def _sets_a_condition(p: Passage) -> bool:
     opens = p.opens_with("condition timing" if p.position.is_after else "condition", within=3)
     is_about_play = p.has(f"{GAME} player others pointer number") or p.topics < 2
-    return (opens and is_about_play) or (p.has("condition") and p.has(GAME))
+    return (opens and is_about_play) or (p.has("condition") and p.has("company"))
 
 
 def _turns_a_card(p: Passage) -> bool:
@@ -85,7 +89,7 @@ def _turns_a_card(p: Passage) -> bool:
 
 
 def _is_half_an_order(p: Passage) -> bool:
-    is_fragment = p.topics < 2 and not p.has(f"remark {CHAT}") and p.has("other_company number")
+    is_fragment = p.topics < 2 and len(p.words) < 7 and not p.has(f"remark {CHAT}") and p.has("other_company number")
     is_trade = p.has("trade") and p.has("other_company number quantity") and not p.has("others player")
     return p.position.is_after and (is_fragment or is_trade)
 
@@ -173,6 +177,7 @@ def _doubts_from_below(p: Passage) -> bool:
     is_trade = p.has("trade traded") and (p.has("company number pointer quantity order_noun") or not is_elsewhere)
     return (
         is_trade
+        or (p.has("forbids") and not p.has("personal others player"))
         or (p.words[0] in phrases("and") and p.has("quantity pointer number traded"))
         or (
             p.has("order_noun")

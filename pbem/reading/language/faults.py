@@ -8,7 +8,7 @@ from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.slips import listed
 from pbem.reading.language.tokens import ADDRESS, COMPANY, NUMBER, SIGN, WORD, Token
 from pbem.reading.language.vocabulary import CANONICAL, ORDER_WORDS, phrases
-from pbem.reading.language.word_classes import classes_of, trade_verb
+from pbem.reading.language.word_classes import trade_verb
 from pbem.reading.language.zones import nearest_zone
 
 
@@ -19,12 +19,15 @@ def looks_like_order(sentence: Sentence, clause: Clause) -> bool:
         is_shouted = sentence.matcher.typed(clause.start, clause.start + 1).isupper() and not sentence.typed.isupper()
         if is_shouted or len(tokens) == 1:
             return True
-    for at in (at for at, token in enumerate(tokens) if trade_verb(token.text)):
+    classes = sentence.classes[clause.start : clause.end]
+    for at in (at for at, token in enumerate(tokens) if trade_verb(token.text) and "aside" not in classes[at]):
+        if sentence.commands and any(map(sentence.matcher.is_name, tokens[max(0, at - 2) : at])):
+            continue  # what another player does is left to `bearing`
         after = next((token for token in tokens[at + 1 : at + 6] if not _is_passed_over(token)), None)
         is_all = at + 1 < len(tokens) and ORDER_WORDS.get(tokens[at + 1].text) == "ALL"
         if is_all or (after and (after.kind in (COMPANY, NUMBER) or after.text[0].isdigit())):
             # "Who keeps lowering my oil?" is about somebody else.
-            return at == 0 or not any("others" in each for each in classes_of(tokens[:1])) or "?" not in sentence.ending
+            return at == 0 or not any("others" in each for each in classes[:1]) or "?" not in sentence.ending
     return False
 
 

@@ -174,7 +174,7 @@ class Matcher:
         ends: list[int] = []
         for end, token in enumerate(self.tokens[at : at + 3], at + 1):
             is_known = self.is_name(token)
-            may_be = (ends or not known) and self.source[token.start].isupper() and not is_known_word(token.text)
+            may_be = (ends or not known) and token.has_capital and not is_known_word(token.text)
             if token.kind != WORD or (ends and token.gap) or not (is_known or may_be):
                 break
             ends.append(end)
@@ -247,8 +247,6 @@ class Matcher:
         if all("@" in each for each in arguments):
             return True
         return (kind == "GUESTS" or len(words) <= 4) and all(
-            self.is_name(token)
-            or not is_known_word(token.text)
-            or (self.source[token.start].isupper() and token is not words[-1])
+            self.is_name(token) or not is_known_word(token.text) or (token.has_capital and token is not words[-1])
             for token in words
         )

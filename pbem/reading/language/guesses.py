@@ -99,7 +99,7 @@ def request_within(sentence: Sentence) -> Sentence | None:
     found = [c for c in found if "?" in sentence.ending or not c.has("asked")]
     found = [c for c in found if c.end - c.start > 2 and not c.has("everyday") and not c.has("terse")]
     found = [c for c in found if c.role != "YES" or c.end - c.start > 3 or c.end == len(tokens) or tokens[c.end].gap]
-    for clause in (*found, *sorted(_hinted(tokens), key=lambda hint: hint.role == "YES")):
+    for clause in sorted((*found, *_hinted(tokens)), key=lambda each: each.role == "YES"):
         verb = VERBS[clause.role]
         changes_nothing = verb.reach is Reach.NOTHING
         before = frozenset[str]().union(*classes[max(0, clause.start - 3) : clause.start])
@@ -120,7 +120,7 @@ def request_within(sentence: Sentence) -> Sentence | None:
             is_sure = words.has("personal announces") and not words.has(
                 "others player question reports condition hedge elsewhen object"
             )
-        if is_sure and not words.has("company number traded") and (verb.name == "PASS" or not words.has("trade")):
+        if is_sure and not words.has("company number traded") and (verb.name != "YES" or not words.has("trade")):
             rest = (Clause(UNREAD, 0, clause.start), clause, Clause(UNREAD, clause.end, len(tokens)))
             mended.doubt, mended.readings = sentence.doubt, [tuple(each for each in rest if each.start < each.end)]
         return mended

@@ -22,8 +22,8 @@ def may_correct(text: str, setting: Setting) -> bool:
 
 def is_letterhead(sentence: Sentence) -> bool:
     """Whether a line under a sign-off opens with a name and holds no doubt, as in "Acme Metals: we buy steel"."""
-    opening, source = sentence.tokens[:2], sentence.matcher.source
-    is_name = len(opening) == 2 and all(token.kind == WORD and source[token.start].isupper() for token in opening)
+    opening = sentence.tokens[:2]
+    is_name = len(opening) == 2 and all(token.kind == WORD and token.has_capital for token in opening)
     is_signed = sentence.place == "closing" or (is_name and sentence.matcher.is_name(opening[0]))
     if not is_signed or not is_name or all(is_known_word(token.text) for token in opening):
         return False
@@ -66,5 +66,5 @@ def _is_contact(sentence: Sentence) -> bool:
 
 def _in_small_letters(sentence: Sentence) -> list[str]:
     words = (token for token in sentence.tokens if token.kind in (WORD, COMPANY))
-    small = (token.text for token in words if not sentence.matcher.source[token.start].isupper())
+    small = (token.text for token in words if not token.has_capital)
     return [word for word in small if word not in phrases("filler") and word not in phrases("and")]

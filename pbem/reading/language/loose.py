@@ -64,6 +64,12 @@ def _read(sentence: Sentence) -> int:
 
 def _stands_out(clause: Clause, sentence: Sentence) -> bool:
     """Whether it would hardly occur by chance in talk."""
+    if (
+        clause.role == "BID"
+        and not clause.has("skips")
+        and any(each.role == "BID" and not each.get("place") for each in sentence.commands)
+    ):
+        return False  # as in "I bid 145, because Bob bids 140"
     if clause.has("skips") and clause.role == "BID":
         return True
     if clause.role == ITEM:

@@ -21,6 +21,7 @@ class Token(NamedTuple):
     """The punctuation between the token before and this one."""
     start: int
     end: int
+    has_capital: bool = False
 
 
 QUOTES = frozenset("".join(written("quotation_marks")))
@@ -100,7 +101,7 @@ def tokenize(text: str, companies: Mapping[str, str]) -> tuple[list[Token], str]
             continue
         else:
             kind, piece = SIGN, _SAME_SIGN.get(piece, piece)
-        tokens.append(Token(piece, kind, value, gap, start, end))
+        tokens.append(Token(piece, kind, value, gap, start, end, found[0][0].isupper()))
         gap = ""
     return tokens, gap
 

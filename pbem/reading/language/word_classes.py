@@ -17,6 +17,7 @@ CLASSES = (
     "timing",
     "hedge",
     "negation",
+    "forbids",
     "contrast",
     "elsewhen",
     "pointer",

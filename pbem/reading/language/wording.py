@@ -31,7 +31,9 @@ class Wording:
                 this.discard("number")  # "24 scones" is no count of shares
             if "pointer" in this and token.gap:
                 this.add("object")  # as in "pull that, fat finger"
-            if "player" in following or "banter" in following:  # "sorry Bob" corrects nothing
+            if following & {"player", "banter"} or (
+                token.has_capital and not following
+            ):  # "sorry Bob" corrects nothing
                 this.discard("apology")
         if listed and "pointer" in listed[-1][1]:
             listed[-1][1].add("object")
@@ -43,6 +45,7 @@ class Wording:
         self.companies = {token.value for token, classes in listed if "company" in classes}
         self.topics = sum(t.kind == WORD and len(t.text) > 2 and classes <= _TOPIC for t, classes in self.solid)
         """How many words have a subject of their own."""
+        self.is_a_name = all(t.kind == WORD and t.has_capital and classes <= {"player"} for t, classes in listed)
         if self.has("apology") and (self.has("company number") or not (self.has(LIFE) or self.topics > 2)):
             self.classes.add("takes_back")
 
