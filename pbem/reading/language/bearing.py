@@ -29,6 +29,7 @@ class Position:
     """If not, the commands are such as `YES` or a setting."""
     companies: frozenset[str]
     """Those in the orders."""
+    only_passes: bool = False
     is_after: bool = False
     """Whether a command stands somewhere above them."""
     is_just_before: bool = False
@@ -49,6 +50,12 @@ class Passage(Wording):
             self.classes.add("question")
         if self.companies - position.companies:
             self.classes.add("other_company")
+
+    @property
+    def refuses(self) -> bool:
+        """Whether it opens with a "no" that stands by itself."""
+        following = self.sentence.tokens[self.start + 1 : self.start + 2]
+        return self.opens_with("negation") and all(token.gap for token in following)
 
     @property
     def leads_on(self) -> bool:
@@ -72,7 +79,11 @@ def _is_only_sayings_or_a_name(p: Passage) -> bool:
 
 def _takes_back(p: Passage) -> bool:
     is_elsewhere = (p.has(LIFE) or p.topics > 1) and not p.has(f"{GAME} object") and len(p.words) > 4
-    is_refusal = p.ends_with("negation") or (p.has("negation sign") and not p.topics and len(p.words) < 4)
+    is_refusal = (
+        p.refuses
+        or (p.ends_with("negation") and (not p.topics or len(p.words) < 4))
+        or (p.has("negation sign") and not p.topics and len(p.words) < 4)
+    )
     return p.position.is_after and not is_elsewhere and (p.has("takes_back") or is_refusal)
 
 
@@ -110,8 +121,11 @@ def _may_take_back(p: Passage) -> bool:
 
 
 def _announces_the_orders(p: Passage) -> bool:
-    is_plain = p.has("announces") or (
-        p.has(CHAT) and ":" in p.ending and (bool(p.sentence.commands) or len(p.solid) < 6)
+    is_label = ":" in p.ending and bool(p.sentence.commands) and len(p.words) > 1
+    is_plain = (
+        is_label
+        or p.has("announces")
+        or (p.has(CHAT) and ":" in p.ending and (bool(p.sentence.commands) or len(p.solid) < 6))
     )
     is_doubtful = p.has(f"{DOUBT} traded reports past others question number other_company") or (
         p.ends_with("player") and len(p.words) < 3
@@ -132,6 +146,11 @@ def _governs_the_order(p: Passage) -> bool:
     runs_into_it = not p.ending and (is_subject or p.ends_with("negation traded reports", within=3))
     is_open = p.has("elsewhen hedge") and (p.topics < 4 or p.ends_with("elsewhen hedge", within=4))
     return is_open or p.has("question") or (runs_into_it and not p.is_before_a_lead)
+
+
+def _explains_a_pass(p: Passage) -> bool:
+    """As in "nothing takes my fancy", where a negation changes nothing."""
+    return p.position.only_passes and len(p.words) > 2 and not p.has("company number hedge question contrast object")
 
 
 def _doubts_from_above(p: Passage) -> bool:
@@ -168,15 +187,21 @@ def _rounds_off_the_order(p: Passage) -> bool:
 def _doubts_from_below(p: Passage) -> bool:
     """Below the orders people change their minds, so more is asked of these words."""
     has_subject = p.topics > 0 and not p.opens_with("negation contrast") and not p.has("contrast question")
-    is_elsewhere = p.has(LIFE) or p.topics > 1 or has_subject or (p.has("banter") and p.has("others player personal"))
+    is_elsewhere = (
+        p.has(LIFE)
+        or (p.topics > 1 and p.has("banter"))
+        or (has_subject and bool(p.sentence.commands))
+        or (p.has("banter") and p.has("others player personal"))
+    )
     is_thin = p.topics < 2 or (p.topics < 3 and not p.has(CHAT))
     is_hesitant = p.has("hedge") and (is_thin or p.has("personal player") or len(p.words) < 8)
     is_at_the_orders = p.has(f"{GAME} number quantity") or is_hesitant or (p.has("pointer") and is_thin)
-    if p.has(f"{DOUBT} question") and (is_at_the_orders or p.opens_with("contrast") or not is_elsewhere):
+    if p.has(f"{DOUBT} question") and (is_at_the_orders or p.opens_with("contrast") or p.refuses or not is_elsewhere):
         return True
     is_trade = p.has("trade traded") and (p.has("company number pointer quantity order_noun") or not is_elsewhere)
     return (
         is_trade
+        or (p.ends_with("negation") and not p.sentence.commands)
         or (p.has("forbids") and not p.has("personal others player"))
         or (p.words[0] in phrases("and") and p.has("quantity pointer number traded"))
         or (
@@ -199,7 +224,8 @@ def _has_its_own_subject(p: Passage) -> bool:
         return False  # "I'm dithering"
     if p.has("quantity pointer"):
         return p.has(CHAT) or p.topics > 1 or (p.topics > 0 and p.has("remark") and bool(p.sentence.commands))
-    return p.has(f"{CHAT} player") or (p.topics > 0 and (len(p.solid) > 1 or bool(p.sentence.commands)))
+    is_aside = p.topics > 0 and (bool(p.sentence.commands) or p.position.is_signed)
+    return p.has(f"{CHAT} player thanks") or p.topics > 3 or p.names_someone or is_aside
 
 
 def _refuses(p: Passage) -> bool:
@@ -231,6 +257,7 @@ _BESIDE_ORDERS: Checks = (
     (_announces_the_orders, Bearing.NONE),
     (_leads_on, Bearing.UNKNOWN),
     (_governs_the_order, Bearing.UNKNOWN),
+    (_explains_a_pass, Bearing.NONE),
 )
 _ABOVE: Checks = (*_BESIDE_ORDERS, (_doubts_from_above, Bearing.UNKNOWN), (_gives_news_or_reasons, Bearing.NONE))
 _BELOW: Checks = (

@@ -20,7 +20,9 @@ def check_together(statements: Sequence[Statement]) -> None:
     for statement in statements:
         for command in list(statement.commands):
             is_request = isinstance(command, Request)
-            if command == Request("NO") and len(set(everything)) > 1:
+            if command == Request("NO") and set(everything) == {command, Pass()} and not follows_order:
+                statement.commands.remove(command)  # "no thanks, nothing this turn"
+            elif command == Request("NO") and len(set(everything)) > 1:
                 statement.commands.remove(command)
                 statement.ask(Misread.MAY_CHANGE_ORDERS, has_fix=has_orders and not follows_order)
             elif command in _TAKING_BACK and follows_order and not statement.line.isupper():

@@ -84,6 +84,7 @@ def _cost(clause: Clause, tokens: Sequence[Token]) -> int:
     if clause.is_command and not clause.has("keyword"):
         cost += -1 if clause.has("weak") and clause.role == "YES" else 2  # "ok" alone agrees, and is no mere courtesy
     cost += _UNFINISHED * (clause.role == HEADING and clause.start > 0 and clause.end == len(tokens))
+    cost += _UNFINISHED * (clause.role == ITEM and not clause.get("company") and clause.end < len(tokens))
     return cost + _UNSURE * clause.has("unsure") + sum(map(int, clause.all("cost")))
 
 

@@ -99,7 +99,7 @@ def request_within(sentence: Sentence) -> Sentence | None:
     found = [c for c in found if "?" in sentence.ending or not c.has("asked")]
     found = [c for c in found if c.end - c.start > 2 and not c.has("everyday") and not c.has("terse")]
     found = [c for c in found if c.role != "YES" or c.end - c.start > 3 or c.end == len(tokens) or tokens[c.end].gap]
-    for clause in sorted((*found, *_hinted(tokens)), key=lambda each: each.role == "YES"):
+    for clause in sorted((*found, *_hinted(tokens), *_implied(sentence)), key=lambda each: each.role == "YES"):
         verb = VERBS[clause.role]
         changes_nothing = verb.reach is Reach.NOTHING
         before = frozenset[str]().union(*classes[max(0, clause.start - 3) : clause.start])
@@ -131,6 +131,17 @@ def _assents(hint: Clause, words: Wording) -> bool:
     """Whether a hint at yes has a word such as "invitation" beside it, and no doubt."""
     others = words.solid[: hint.start] + words.solid[hint.end :]
     return hint.role == "YES" and any("assent" in classes for _, classes in others) and not words.has(DOUBT)
+
+
+def _implied(sentence: Sentence) -> list[Clause]:
+    """ "I place no order this year" may be a pass, and "that is indeed correct" a yes."""
+    words, count = sentence.wording(0, len(sentence.tokens)), len(sentence.tokens)
+    if count > 10 or words.has("company number others player condition hedge elsewhen") or "?" in sentence.ending:
+        return []
+    if words.has("negation") and words.has("trade order_noun") and words.has("announces"):
+        return [Clause("PASS", 0, count)]
+    is_assent = words.has("assent") and not words.has(f"{DOUBT} banter small_talk")
+    return [Clause("YES", 0, count)] if is_assent else []
 
 
 def _hinted(tokens: Sequence[Token]) -> list[Clause]:

@@ -135,7 +135,8 @@ def _as_limit(sentence: Sentence, clause: Clause) -> Clause | None:
     words = sentence.wording(clause.start, clause.end)
     if len(amounts) != 1 or int(amounts[0]) < _LEAST_PRICE or len(tokens) > _LONGEST_LIMIT:
         return None
-    if words.has("company player others takes_back hedge elsewhen traded funds") or not words.has(_LIMIT_WORDS):
+    is_a_total = words.has("funds") and not words.has("limit")
+    if words.has("company player others takes_back hedge elsewhen traded") or is_a_total or not words.has(_LIMIT_WORDS):
         return None
     kinds = {"top": "max", "bottom": "min", "below": "under", "above": "over"}
     if words.has("negation"):  # "not a cent over 1400"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.engine.orders import Influence, trades_of
+from pbem.engine.orders import Influence, Pass, trades_of
 from pbem.engine.rules import Rules
 from pbem.reading.commands import Entry, NotAllowed, Problem, Request, Script, Unreadable
 from pbem.reading.language.bearing import Bearing, Position, bearing
@@ -74,7 +74,7 @@ class _Account:
         matters = any(_lasts(verb_of(command)) for command in commands)
         orders = [command for command in commands if not isinstance(command, Request)]
         companies = {each.company for o in orders for each in ((o,) if isinstance(o, Influence) else trades_of(o))}
-        position = Position(bool(orders), frozenset(companies))
+        position = Position(bool(orders), frozenset(companies), all(isinstance(each, Pass) for each in orders))
         for at, piece in enumerate(self.pieces):
             if isinstance(piece, str):
                 self.unread.append(piece)

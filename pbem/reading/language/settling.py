@@ -26,7 +26,7 @@ def settled(pieces: list[Piece]) -> list[Piece]:
     for piece in pieces:
         if isinstance(piece, Sentence) and piece.unread:
             before = result[-1] if result else None
-            trade = before.commands[-1] if isinstance(before, Sentence) and before.is_whole else None
+            trade = before.commands[-1] if isinstance(before, Sentence) and before.commands else None
             piece = _mended(piece, trade if trade and trade.role in ("BUY", "SELL", ITEM) else None, has_commands)
         result.append(piece)
     if not _commands(result):

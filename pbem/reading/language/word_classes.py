@@ -44,6 +44,7 @@ CLASSES = (
     "reports",
     "small_talk",
     "banter",
+    "thanks",
     "announces",
     "dangling",
     "others",

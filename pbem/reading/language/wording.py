@@ -45,7 +45,11 @@ class Wording:
         self.companies = {token.value for token, classes in listed if "company" in classes}
         self.topics = sum(t.kind == WORD and len(t.text) > 2 and classes <= _TOPIC for t, classes in self.solid)
         """How many words have a subject of their own."""
-        self.is_a_name = all(t.kind == WORD and t.has_capital and classes <= {"player"} for t, classes in listed)
+        named = [t.kind == WORD and t.has_capital and (c <= {"player"} or len(t.text) == 1) for t, c in listed]
+        self.is_a_name = all(named) and any(len(token.text) > 1 for token in tokens)
+        self.names_someone = any(
+            is_named and len(t.text) > 2 for is_named, t in zip(named[1:], tokens[1:], strict=True)
+        )
         if self.has("apology") and (self.has("company number") or not (self.has(LIFE) or self.topics > 2)):
             self.classes.add("takes_back")
 
