@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from pbem.reading.language.grammar import LEAD, Clause
+from pbem.reading.language.grammar import LEAD, NAME, Clause
 from pbem.reading.language.letterheads import is_signature, may_be_signature
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.vocabulary import phrases
@@ -39,7 +39,8 @@ class Position:
 
 class Passage(Wording):
     def __init__(self, sentence: Sentence, clause: Clause, position: Position) -> None:
-        span = slice(clause.start, clause.end)
+        name = next((each for each in sentence.clauses if each.role == NAME and each.start == clause.end), clause)
+        span = slice(clause.start, name.end)
         super().__init__(sentence.tokens[span], sentence.matcher.setting, sentence.classes[span])
         self.sentence, self.position, self.start = sentence, position, clause.start
         self.ending = sentence.tokens[clause.end].gap if clause.end < len(sentence.tokens) else sentence.ending
@@ -53,9 +54,9 @@ class Passage(Wording):
 
     @property
     def refuses(self) -> bool:
-        """Whether it opens with a "no" that stands by itself."""
-        following = self.sentence.tokens[self.start + 1 : self.start + 2]
-        return self.opens_with("negation") and all(token.gap for token in following)
+        """Whether it holds a "no" that stands by itself."""
+        is_apart = [True, *(bool(token.gap) for token, _ in self.solid[1:]), True]
+        return any("negation" in each and is_apart[at] and is_apart[at + 1] for at, (_, each) in enumerate(self.solid))
 
     @property
     def leads_on(self) -> bool:

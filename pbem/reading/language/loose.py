@@ -39,11 +39,14 @@ def loosely_read(sentence: Sentence) -> Sentence | None:
     if len(tokens) > LONGEST or not (may_hold_order or sentence.has("no_direction")):
         return None
     skipping = _skipping_clauses(sentence)
-    for clause in gists(sentence):
+    found_by_gist = list(gists(sentence))
+    for clause in found_by_gist:
         skipping.setdefault(clause.start, []).append(clause)
+    has_direction = any(clause.role in ("RAISE", "LOWER") for clause in found_by_gist)
 
     def clauses_at(at: int) -> list[Clause]:
         found = (*filter(sentence.is_plausible, sentence.matcher.clauses_at(at)), *skipping.get(at, ()))
+        found = tuple(clause for clause in found if not (has_direction and clause.has("no_direction")))
         return [
             clause
             for clause in found

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
-from pbem.reading.language.grammar import ITEM, ORDERS
+from pbem.reading.language.grammar import HEADING, ITEM, ORDERS
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.tokens import COMPANY, NUMBER, WORD, Token
@@ -32,7 +32,11 @@ def respelt(sentence: Sentence) -> Sentence | None:
             mended = sentence.with_tokens(tokens, Misread.UNKNOWN_WORD, sentence.matcher.typed(first, first + 1))
         mended.cover(lambda clause: not clause.has("everyday") and not clause.has("weak"))
         is_at_keyword = first == 0 or all(clause.role in (*ORDERS, ITEM) for clause in mended.commands)
-        if mended.is_whole and is_at_keyword and any(c.role != ITEM or c.get("count") for c in mended.commands):
+        if (
+            mended.is_whole
+            and is_at_keyword
+            and any(c.role not in (ITEM, HEADING) or c.get("count") for c in mended.commands)
+        ):
             return mended
     return None
 
