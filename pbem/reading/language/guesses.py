@@ -6,7 +6,7 @@ from pbem.reading.language.grammar import ITEM, LEAD, LONGEST, ORDERS, UNREAD, C
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.requests import MAY_BE_EMPTY, TALK
 from pbem.reading.language.sentences import Sentence
-from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, SIGN, WORD, Token
+from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, QUOTES, SIGN, WORD, Token
 from pbem.reading.language.vocabulary import ORDER_VERBS, ORDER_WORDS, phrases
 from pbem.reading.language.word_classes import hints, trade_verb
 from pbem.reading.language.wording import DOUBT, Wording
@@ -92,7 +92,7 @@ def request_within(sentence: Sentence) -> Sentence | None:
     It is only offered, unless it is plainly asked for and does no lasting harm. The rest stays unread.
     """
     tokens = sentence.tokens
-    if len(tokens) > _LONGEST_REQUEST:
+    if len(tokens) > _LONGEST_REQUEST or sentence.doubt or not QUOTES.isdisjoint(sentence.punctuation):
         return None
     mended, classes = sentence.with_tokens(tokens, Misread.NOT_SURE), sentence.classes
     found = _found_within(mended.matcher, frozenset(VERBS) - (ORDERS - {"PASS"}) - set(TALK))
@@ -138,7 +138,8 @@ def _implied(sentence: Sentence) -> list[Clause]:
     words, count = sentence.wording(0, len(sentence.tokens)), len(sentence.tokens)
     if count > 10 or words.has("company number others player condition hedge elsewhen") or "?" in sentence.ending:
         return []
-    if words.has("negation") and words.has("trade order_noun") and words.has("announces"):
+    is_now = any("announces" in each and "order_noun" not in each for _, each in words.solid)
+    if words.has("negation") and words.has("trade order_noun") and is_now:
         return [Clause("PASS", 0, count)]
     is_assent = words.has("assent") and not words.has(f"{DOUBT} banter small_talk")
     return [Clause("YES", 0, count)] if is_assent else []
