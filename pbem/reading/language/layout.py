@@ -119,7 +119,7 @@ class _Layout:
         if any(clause.has("everyday") for clause in joined.commands) and not is_wrap:
             return None
         meant, before = ([c.meaning for c in each] for each in (joined.commands, last.commands + this.commands))
-        if meant == before and last.is_whole and this.line > last.line and not is_wrap:  # "again" may ask for more
+        if meant == before and last.is_whole and not is_wrap:  # "again" may ask for more
             return None
         if meant != before and this.tokens[0].kind == ADDRESS:
             return joined if is_next_line else None

@@ -1,5 +1,7 @@
 """Tells a signature from a correction. Its place under a sign-off is not enough for that."""
 
+import re
+
 from pbem.reading.language.grammar import Setting
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.tokens import ADDRESS, COMPANY, WORD, tidy, tokenize
@@ -7,7 +9,7 @@ from pbem.reading.language.vocabulary import phrases
 from pbem.reading.language.word_classes import is_known_word
 from pbem.reading.language.wording import DOUBT, GAME, Wording
 
-_PHONE_DIGITS = 7
+_PHONE_OR_DATE = re.compile(r"[0-9](?:[ ./():-]{0,2}[0-9]){6}")
 
 
 def may_correct(text: str, setting: Setting) -> bool:
@@ -60,8 +62,7 @@ def may_be_signature(sentence: Sentence, words: Wording, is_signed: bool) -> boo
 
 
 def _is_contact(sentence: Sentence) -> bool:
-    digits = sum(character.isdigit() for character in sentence.typed)
-    return digits >= _PHONE_DIGITS or any(token.kind == ADDRESS for token in sentence.tokens)
+    return bool(_PHONE_OR_DATE.search(sentence.typed)) or any(token.kind == ADDRESS for token in sentence.tokens)
 
 
 def _in_small_letters(sentence: Sentence) -> list[str]:

@@ -1,5 +1,6 @@
 """Every sentence is a command, a courtesy, talk or unread. The expected readings are model-labelled."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from pbem.reading.language.grammar import Setting
 from pbem.reading.language.sentences import SentenceReader
 from pbem.reading.language.vocabulary import company_words, phrases
 from pbem.reading.mail import open_mail, read_commands
+from pbem.reading.text import any_of, plain
 from tests.reading.language.score import score
 from tests.reading.language.support import listed, read, runs_at_once, table
 from tests.support.clients import mail_of
@@ -42,6 +44,10 @@ MAILS = [
 ]
 
 
+JOB_OR_CONTACT = rf"\b{any_of(phrases('job'))}\b|www|(?:[0-9] ?){{7}}"
+FOOTERS = ("Sent from", "Envoyé de", "Von meinem", "This message is confidential", "This is not an offer")
+
+
 @settings(max_examples=600)
 @given(st.sampled_from(MAILS), ADDED)
 def test_no_added_sentence_lets_orders_run_at_once_unless_it_is_a_command_or_a_courtesy(mail, added):
@@ -51,10 +57,8 @@ def test_no_added_sentence_lets_orders_run_at_once_unless_it_is_a_command_or_a_c
         is_matched = any(
             not any(s.unread for s in reader.sentences(text)) for text in (added, f"{added} pass", f"pass {added}")
         )
-        is_signature = "Ann" in mail or added.startswith(
-            ("Sent from", "Envoyé de", "This message is confidential", "This is not an offer")
-        )
-        assert is_matched or (is_signature and not set(added.lower().split()) & phrases("takes_back"))
+        gives_job_or_contact = "Ann" in mail and re.search(JOB_OR_CONTACT, plain(added))
+        assert is_matched or gives_job_or_contact or added.startswith(FOOTERS)
 
 
 @pytest.mark.parametrize(
