@@ -119,7 +119,8 @@ class _Layout:
         if any(clause.has("everyday") for clause in joined.commands) and not is_wrap:
             return None
         meant, before = ([c.meaning for c in each] for each in (joined.commands, last.commands + this.commands))
-        if meant == before and last.is_whole and not is_wrap:  # "again" may ask for more
+        is_complete = last.is_whole and not last.has("unsure")
+        if meant == before and is_complete and not is_wrap:  # "again" may ask for more
             return None
         if meant != before and this.tokens[0].kind == ADDRESS:
             return joined if is_next_line else None
