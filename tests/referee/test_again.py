@@ -147,3 +147,23 @@ def test_only_the_organiser_turns_the_hints_off(world):
     sound = bob.replies("status").examples
     ann.replies("HINTS OFF")
     assert bob.replies("status").examples != sound
+
+
+@pytest.mark.parametrize("line", ["BOTS 0", "DEADLINE 24h", "INVITE cy@example.com"])
+def test_what_a_practice_game_cannot_have_is_refused(world, line):
+    ann, _ = world.start()
+    assert ann.replies(f"PRACTICE\n{line}").kind == "error" and len(world.rows(Game)) == 1
+
+
+def test_a_rematch_that_was_called_off_before_play_can_be_asked_for_again(world):
+    ann, bob = played(world, "Ann Bob")
+    last = bob.last
+    ann.replies("REMATCH")
+    ann.replies("LEAVE")
+    assert bob.replies("REMATCH", last).step == "lobby" and ann.replies("yes").step == "1-auction"
+
+
+def test_a_newcomer_to_a_rematch_takes_nobodys_seat(world):
+    ann, bob = played(world, "Ann Bob")
+    ann.replies("REMATCH\nINVITE zed@example.com")
+    assert world.player("Zed").replies("yes").step == "lobby" and bob.replies("yes").step == "1-auction"

@@ -78,7 +78,7 @@ def test_the_next_organiser_is_not_shown_the_addresses(world, ann):
 def test_uninvite_mends_a_typo_and_kills_the_invitation(world, ann):
     words = ann.replies("invite emi@example.com\nuninvite emi@exmaple.com").words
     assert "emi@example.com — waiting" in words and "emi@exmaple.com —" not in words
-    world.player("Stranger", "emi@exmaple.com").replies("yes")
+    assert "withdrawn" in world.player("Stranger", "emi@exmaple.com").replies("yes").words
     assert seated(world) == ["Ann"] and "not among the guests" in ann.replies("uninvite nobody@example.com").words
 
 

@@ -89,3 +89,36 @@ def test_a_missed_turn_stays_missed_and_the_organiser_can_forbid_it(world):
     ann.replies("undo off")
     bob.replies("buy 1 oil")
     assert "cannot be taken back" in bob.replies("undo").words
+
+
+def test_the_next_player_keeps_the_deadline_that_they_were_told(world):
+    ann, *_ = at_market(world)
+    ann.replies("buy 2 oil")
+    ann.replies("extend 5d")
+    told = world.table().game.deadline_at
+    ann.replies("undo")
+    assert world.table().game.deadline_at < told
+    ann.replies("buy 1 oil")
+    assert world.table().game.deadline_at == told
+
+
+@pytest.mark.parametrize("then", ["undo", "resign"])
+def test_a_rivals_turn_stays_seen_whatever_they_do_next(world, then):
+    ann, bob, _ = at_market(world)
+    ann.replies("buy 2 oil")
+    bob.replies("buy 2 tech")
+    bob.replies(then)
+    assert "too late" in ann.replies("undo").words
+
+
+def test_it_counts_in_the_order_written(world):
+    ann, *_ = at_market(world)
+    texts = enumerate(("buy 2 oil", "undo", "buy 1 tech"))
+    first, undo, second = (
+        ann.draft(text, ann.last, date=world.clock() - timedelta(minutes=9 - at)) for at, text in texts
+    )
+    world.deliver(undo)
+    world.deliver(first)
+    assert world.table().board.turns_played == 0
+    world.deliver(second)
+    assert ann.replies("undo", ann.mails[-4], date=world.clock() - timedelta(minutes=8)).kind == "error"

@@ -10,7 +10,7 @@ from pbem.referee.changes import Changes, Entered, note, notice, question
 from pbem.referee.commands.invitations import may_write_to
 from pbem.referee.offers import LASTS, Offer
 from pbem.reports.views import NoteKind
-from pbem.statuses import Status
+from pbem.statuses import OPEN
 from pbem.store.tables import Bulletin, Game, Member, Person, Token
 
 _MOST_ALIASES = 5
@@ -61,7 +61,9 @@ def on_move(caller: Caller, old: str) -> Changes:
             table.game.organiser = new
     tx.session.flush()
     finished = (
-        select(Game.id).where(Game.status == Status.OVER).except_(select(Member.game_id).where(Member.address == new))
+        select(Game.id)
+        .where(col(Game.status).not_in(OPEN))
+        .except_(select(Member.game_id).where(Member.address == new))
     )
     tx.session.exec(
         update(Member).where(col(Member.address) == old, col(Member.game_id).in_(finished)).values(address=new)

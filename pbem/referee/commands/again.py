@@ -36,14 +36,17 @@ class Told(NoteKind):
 def on_rematch(caller: Caller) -> Changes:
     """Several players may tap the button. The first creates the game, and the others take their seats in it."""
     tx = caller.tx
+    if caller.table and caller.is_invited and caller.table.game.status == Status.LOBBY:
+        return sit_down(caller, caller.table)
     old = caller.table or next(iter(tx.finished_tables_of(caller.address, 1)), None)
     if old is None or old.game.status != Status.OVER:
         raise Refusal(Why.NOT_OVER)
     own = old.member(caller.address)
     if own is None or own.role != Role.PLAYER:
         raise Refusal(Denied.NOT_SEATED)
-    if old.game.rematch_id is not None:
-        return _join_rematch(caller, tx.table(old.game.rematch_id))
+    earlier = None if old.game.rematch_id is None else tx.table(old.game.rematch_id)
+    if earlier and (earlier.has_begun or earlier.game.status == Status.LOBBY):  # else it was called off before play
+        return _join_rematch(caller, earlier)
     table = own_table(caller, next_name(tx, old.game.name), old.rules, old.period, caller.person.name or own.name)
     game, old.game.rematch_id = table.game, table.game.id
     for setting in _SAME_IN_A_REMATCH:
@@ -70,6 +73,6 @@ def on_practice(caller: Caller) -> Changes:
 
 def _join_rematch(caller: Caller, table: Table) -> Changes:
     member = table.member(caller.address)
-    if table.game.status == Status.LOBBY and member and member.role in (Role.INVITED, Role.DECLINED):
+    if table.game.status == Status.LOBBY and not (member and member.role == Role.PLAYER):
         return sit_down(caller, table)
     raise Refusal(Why.REMATCHED, table.game.name)

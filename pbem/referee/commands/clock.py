@@ -20,6 +20,7 @@ _HOUR = re.compile(r"([0-9]{1,2}):([0-5][0-9])")
 
 
 class Why(Reason):
+    NO_DEADLINE = auto()
     NOT_PAUSED = auto()
 
 
@@ -36,6 +37,8 @@ def seconds_in(duration: str) -> int:
 
 def on_deadline(caller: Caller, duration: str) -> Changes:
     """The period, as in 48h, or the fixed hour, as in 20:00 or OFF. Once a game has begun, the present wait stays."""
+    if caller.in_game().game.is_practice:
+        raise Refusal(Why.NO_DEADLINE)
     table, hour = caller.in_game(), _HOUR.fullmatch(duration)
     game = table.game
     if hour or duration == "OFF":

@@ -5,7 +5,7 @@ from datetime import timedelta
 from enum import auto
 from typing import NamedTuple
 
-from sqlmodel import col, update
+from sqlmodel import col, select, update
 
 from pbem.engine.reasons import Reason
 from pbem.engine.rules import MAX_PLAYERS
@@ -19,7 +19,7 @@ from pbem.referee.play import seats
 from pbem.reports.views import NoteKind
 from pbem.statuses import Role
 from pbem.store.marks import spend
-from pbem.store.tables import Member, Outgoing
+from pbem.store.tables import Game, Member, Outgoing
 
 _DAY = timedelta(days=1)
 
@@ -47,7 +47,12 @@ class Guest(NamedTuple):
 
 def on_invite(caller: Caller, *addresses: str) -> Changes:
     """Each is an address, or the name of someone whom the organiser has played with."""
-    return send_invitations(caller, caller.in_game(), [_guest(caller, each) for each in addresses])
+    table = caller.in_game()
+    changes = send_invitations(caller, table, [_guest(caller, each) for each in addresses])
+    if table.game.seats and caller.tx.session.exec(select(Game.id).where(Game.rematch_id == table.game.id)).first():
+        asked = sum(member.role in (Role.PLAYER, Role.INVITED) for member in table.members) + table.game.bots
+        table.game.seats = min(max(table.game.seats, asked), MAX_PLAYERS)  # so that no old player loses their seat
+    return changes
 
 
 def on_uninvite(caller: Caller, *guests: str) -> Changes:
@@ -62,9 +67,12 @@ def on_uninvite(caller: Caller, *guests: str) -> Changes:
         tx.session.exec(
             update(Outgoing).where(*unsent, col(Outgoing.state) == "queued").values(state="dropped", done_at=tx.now)
         )
-        changes += [*seats.withdraw(tx, table, member), note(Told.UNINVITED, guest=str(Guest(address, member.name)))]
+        changes.append(note(Told.UNINVITED, guest=str(Guest(address, member.name))))
         if member.role == Role.PLAYER:
+            changes += seats.withdraw(tx, table, member)
             changes.append(notice(address, note(Told.YOU_WERE_UNINVITED, game=table.game.name)))
+        else:  # the token stays, so that a YES can be told why it is too late
+            tx.remove_member(table, member)
     return changes
 
 

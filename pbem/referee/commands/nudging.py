@@ -8,7 +8,7 @@ from pbem.referee.changes import Changes, note
 from pbem.referee.commands.invitations import Guest, named_guest
 from pbem.referee.game import Table
 from pbem.referee.play.seats import named_player
-from pbem.referee.play.waiting import is_waited_for, send_nudges
+from pbem.referee.play.waiting import is_on_a_break, is_waited_for, send_nudges
 from pbem.referee.schedule.rhythm import when_free
 from pbem.reports.views import NoteKind
 from pbem.store.tables import Member
@@ -32,8 +32,7 @@ def on_nudge(caller: Caller, name: str) -> Changes:
         raise Refusal(Why.NOT_WAITED_FOR)
     if member.nudged_at:
         raise Refusal(Why.NUDGED_ALREADY)
-    is_booked = member.booked_from and member.booked_until and member.booked_from <= tx.now < member.booked_until
-    if is_booked or (member.away_until and member.away_until > tx.now):
+    if is_on_a_break(member, tx.now):
         raise Refusal(Why.ON_A_BREAK)
     member.nudged_at, member.nudge_is_due = when_free(tx, table, member).wakes_at(tx.now), True
     told = note(Told.NUDGE_WAITS if member.nudged_at > tx.now else Told.NUDGE_SENT, guest=_label(caller, member, name))

@@ -50,7 +50,10 @@ def run_commands(caller: Caller, said: Sequence[Said]) -> Changes:
         except Refusal as refusal:
             raise Refused([NotAllowed(each.line, refusal.reason, refusal.detail)]) from None
         caller = caller.after(changes)
-    changes += lobby.begin_if_full(caller)
+    try:
+        changes += lobby.begin_if_full(caller)
+    except Refusal as refusal:
+        raise Refused([NotAllowed("", refusal.reason, refusal.detail)]) from None
     if any(isinstance(each, Moved) for each in changes) and any(_invites(each, caller) for each in changes):
         raise Refused([NotAllowed("", Why.NO_SEAT_LEFT)])
     return changes

@@ -9,11 +9,12 @@ from pbem.referee.commands.lobby import sit_down, too_late
 from pbem.referee.names import LONGEST_NAME, is_usable, name_key, shown, tidy_name
 from pbem.referee.play import seats
 from pbem.reports.views import NoteKind
-from pbem.statuses import LIVE, OPEN, Role
+from pbem.statuses import LIVE, OPEN, Role, Status
 
 
 class Why(Reason):
     BAD_NAME = auto()
+    WITHDRAWN = auto()
 
 
 class Told(NoteKind):
@@ -30,6 +31,8 @@ def on_take_seat(caller: Caller) -> Changes:
     if member and member.role in (Role.INVITED, Role.DECLINED):
         return sit_down(caller, table)
     player = next((each for each in table.players if each.successor == caller.address), None)
+    if member is None and table.game.status == Status.LOBBY:
+        raise Refusal(Why.WITHDRAWN)
     if player is None or table.game.status not in LIVE:
         raise too_late(table) if member is None else Refusal(Denied.NOTHING_TO_CONFIRM)
     if member:

@@ -57,8 +57,9 @@ def on_ready(caller: Caller) -> Changes:
 
 
 def note_dates(caller: Caller, player: Member, verbs: Collection[str]) -> None:
-    """Keep when a CANCEL, WAIT or READY was written, even if it is refused: its orders may still be on their way."""
-    columns = [f"{kind}_date" for kind in KINDS if "CANCEL" in verbs and getattr(player, kind) is None]
+    """Keep when a CANCEL, UNDO, WAIT or READY was written, even if it is refused: its orders may be on their way."""
+    withdrawn = KINDS if "CANCEL" in verbs else ("market",) if "UNDO" in verbs else ()
+    columns = [f"{kind}_date" for kind in withdrawn if getattr(player, kind) is None]
     for column in (*columns, *(f"{verb.lower()}_date" for verb in ("WAIT", "READY") if verb in verbs)):
         if not caller.wrote_before(getattr(player, column)):
             setattr(player, column, caller.written_at)

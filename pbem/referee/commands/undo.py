@@ -26,6 +26,8 @@ def on_undo(caller: Caller, choice: str | None = None) -> Changes:
         return [announcement(table, kind, author=player), note(kind)]
     if reason := reason_against(table, player):
         raise Refusal(reason)
+    if caller.wrote_before(player.turn_date):
+        raise Refusal(NoUndo.NOTHING_TO_UNDO)
     sent_since = (each.market_date for each in table.players if each.market is not None)
     if any(date and game.opened_at and date > game.opened_at for date in sent_since):  # they have built on that turn
         raise Refusal(NoUndo.TOO_LATE_TO_UNDO)

@@ -30,6 +30,6 @@ def note_presence(case: Case, *, is_echo: bool) -> Changes:
     if case.has_key and not (is_echo or leaves or person.stopped or case.is_stale(case.commands)):
         changes += welcome_back(caller.tx, caller.table, caller.member)
     if case.has_key and caller.member and not (case.script.problems or case.is_stale(case.commands)):
-        names = {verb.name for verb in case.verbs}
+        names = set(map(str, case.commands))
         note_dates(caller, caller.member, () if "TRY" in names else names)
     return changes

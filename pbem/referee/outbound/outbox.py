@@ -1,6 +1,7 @@
 """Puts one mail into the outbox, with a fresh token."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from enum import auto
 from typing import Any
@@ -50,6 +51,8 @@ def post(
     person = tx.person(address)
     member = table.member(address) if table else None
     view = view_for(tx, table, member) if table else None
+    if view and view.may_undo and kind == "error":  # it may be the answer to a refused UNDO
+        view = replace(view, may_undo=False)
     urgent = not is_news or (view is not None and view.is_awaited and kind == "report")
     is_farewell = any(note.kind == LastNote.STOPPED for note in notes)
     if (person.stopped and not is_farewell and kind != "alert") or (person.bounced and not urgent):

@@ -54,6 +54,8 @@ def advance(tx: Transaction, table: Table, *, has_moved: bool = False) -> Change
         changes += _rest(tx, table)
     if game.status == Status.RUNNING and has_moved:
         open_wait(tx, table)
+        if promised := [player.promised_until for player in table.awaited() if player.promised_until]:
+            refit(tx, table, max(promised))
     elif game.status == Status.RUNNING and game.at_night:  # those still awaited may now have an hour in common
         refit(tx, table)
     if not has_moved:
@@ -71,10 +73,7 @@ def resolve(table: Table) -> None:
     up, in_auction = table.up(), table.board.phase == "auction"
     orders = [_orders_of(table, player) for player in up]
     for player in up:
-        if _is_left_to_a_bot(table, player):
-            player.bot_moves += 1
-        elif table.standing(player) is not None and player.own_moves is not None:
-            player.own_moves += 1
+        _count_move(table, player)
     if in_auction:
         table.add_step(orders)
     for player, own in zip(up, orders, strict=True):
@@ -105,6 +104,19 @@ def call_off(tx: Transaction, table: Table) -> Changes:
         game.key = f"{game.key}#{game.id}"  # the name is free again
     apply(game, Event.ABANDON)
     return [announcement(table, Told.ABANDONED, at_once=True)]
+
+
+def _count_move(table: Table, player: Member) -> None:
+    """Note who makes this move, for the league and for UNDO."""
+    if _is_left_to_a_bot(table, player):
+        player.bot_moves += 1
+    elif table.standing(player) is not None and player.own_moves is not None:
+        player.own_moves += 1
+    if player.control != Control.BOT:
+        for other in table.players:
+            other.turn_date = None
+        player.turn_date = player.market_date if player.market and table.board.phase == "market" else None
+    player.promised_until = None
 
 
 def _is_left_to_a_bot(table: Table, player: Member) -> bool:

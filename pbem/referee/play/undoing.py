@@ -5,8 +5,9 @@ from enum import auto
 
 from pbem.engine.happenings import CardPlayed
 from pbem.engine.reasons import Reason
+from pbem.referee.caller import Denied
 from pbem.referee.game import Place, Table
-from pbem.statuses import Control, Status
+from pbem.statuses import Status
 from pbem.store.tables import Member
 
 
@@ -17,12 +18,12 @@ class NoUndo(Reason):
     TOO_LATE_TO_UNDO = auto()
 
 
-def reason_against(table: Table, player: Member) -> NoUndo | None:
+def reason_against(table: Table, player: Member) -> Reason | None:
     """From public facts alone."""
     if not table.game.allows_undo:
         return NoUndo.UNDO_IS_OFF
     if table.game.status != Status.RUNNING:
-        return NoUndo.NOTHING_TO_UNDO
+        return Denied.NOT_RUNNING
     board = table.board
     if board.phase != "market" or player.seat in board.yet_to_play:
         return NoUndo.TOO_LATE_TO_UNDO if board.year > 1 or board.phase == "final" else NoUndo.NOTHING_TO_UNDO
@@ -31,9 +32,10 @@ def reason_against(table: Table, player: Member) -> NoUndo | None:
         return NoUndo.NOTHING_TO_UNDO
     if player.undo_year == board.year:
         return NoUndo.UNDO_USED
-    is_all_bots = all(table.players[seat].control == Control.BOT for seat in board.order[turn + 1 : board.turns_played])
+    if player.turn_date is None:
+        return NoUndo.TOO_LATE_TO_UNDO
     shows_a_card = any(isinstance(each, CardPlayed) for each in table.news_since(Place(table.place.step, turn + 1)))
-    return None if is_all_bots and not shows_a_card else NoUndo.TOO_LATE_TO_UNDO
+    return NoUndo.TOO_LATE_TO_UNDO if shows_a_card else None
 
 
 def take_back(table: Table, player: Member) -> None:
@@ -43,6 +45,9 @@ def take_back(table: Table, player: Member) -> None:
     for seat in board.order[turn + 1 : board.turns_played]:
         table.players[seat].bot_moves -= 1
     player.own_moves, player.undo_year = player.own_moves and player.own_moves - 1, board.year
+    player.turn_date = None
+    for waiting in table.awaited():
+        waiting.promised_until = game.deadline_at
     game.turns = json.dumps(json.loads(game.turns)[:turn])
     for member in table.members:
         if (seen := table.seen_by(member)) and seen > table.place:

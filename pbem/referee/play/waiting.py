@@ -40,11 +40,16 @@ def is_waited_for(table: Table, member: Member) -> bool:
     return table.game.status == Status.RUNNING and any(player is member for player in table.awaited())
 
 
+def is_on_a_break(member: Member, now: datetime) -> bool:
+    is_booked = member.booked_from and member.booked_until and member.booked_from <= now < member.booked_until
+    return bool(is_booked or (member.away_until and member.away_until > now))
+
+
 def send_nudges(tx: Transaction, table: Table) -> Changes:
     changes: Changes = []
     for member in [each for each in table.members if each.nudge_is_due and each.nudged_at and each.nudged_at <= tx.now]:
         member.nudge_is_due = False
-        if member.address and is_waited_for(table, member):
+        if member.address and is_waited_for(table, member) and not is_on_a_break(member, tx.now):
             changes.append(_nudge(tx, table, member, member.address))
     return changes
 

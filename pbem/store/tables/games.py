@@ -116,6 +116,10 @@ class Member(SQLModel, table=True):
     """When the latest extra reminder was sent, or is to be."""
     nudge_is_due: bool = False
     undo_year: int = 0
+    turn_date: datetime | None = Field(default=None, sa_type=Moment)
+    """When the orders of this player's market turn were written, until anyone but a bot has played after it."""
+    promised_until: datetime | None = Field(default=None, sa_type=Moment)
+    """The deadline that this player had been told when an UNDO put their turn off."""
     own_moves: int | None = 0
     """The steps that this person played themselves. None for a game that began before they were counted."""
     bot_moves: int = 0

@@ -24,7 +24,7 @@ def upgrade() -> None:
         ],
         "member": [
             *(Column(name, BigInteger) for name in ("bid_cools_at", "market_cools_at", "wait_date", "ready_date")),
-            Column("nudged_at", BigInteger),
+            *(Column(name, BigInteger) for name in ("nudged_at", "turn_date", "promised_until")),
             _filled("nudge_is_due", Boolean),
             Column("own_moves", Integer),
             *(_filled(name, Integer) for name in ("undo_year", "bot_moves", "replies", "reply_seconds")),
