@@ -1,8 +1,8 @@
 """The faults. Each strikes a running round, asserts what must hold meanwhile, and leaves the server running.
 
 Two rules are checked. A player's clock runs only while we can both hear and reach them: each stoppage outlasts the
-deadline, and the players fail the round if a turn is forfeited. One bad mail, in or out, holds up no other: the games
-must move on while it is there.
+deadline, and the players fail the round if a turn is forfeited. One bad mail, in or out, holds up no other: other
+mail must be answered while it is there.
 """
 
 import resource
@@ -84,7 +84,7 @@ def bad_mail_out(round):
 
 
 def withheld_mail(round):
-    """Dovecot lists a mail whose file it cannot open."""
+    """Dovecot lists a mail whose file it cannot open. Timers wait for it, but later mail must be answered."""
     name = f"{time.time():.0f}.withheld"
     maildir = round.dovecot.folder / "mail" / SERVER / "Maildir"
     (maildir / "tmp" / name).write_bytes(_from_a_stranger())
@@ -92,7 +92,9 @@ def withheld_mail(round):
     lines = len(round.host.log)
     (maildir / "tmp" / name).rename(maildir / "new" / name)
     eventually(lambda: "not handed over" in "".join(round.host.log[lines:]))
-    round.await_progress("a mail that was not handed over held up the others")
+    mails = len(round.relay.received)
+    round.dovecot.deliver(reply_to(round.relay.received[-1], "HELP"))
+    eventually(lambda: any(mail.kind == "help" for mail in round.relay.received[mails:]))
     for path in maildir.glob(f"*/{name}*"):
         path.unlink()
 
