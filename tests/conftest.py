@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from pbem.cli import main
 from tests.support.processes import Host
+from tests.support.quick import speed_up
 from tests.support.servers import Dovecot, SmtpRelay
 from tests.support.world import World
 
@@ -13,6 +14,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+speed_up()
 
 
 @pytest.hookimpl(tryfirst=True)

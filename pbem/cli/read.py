@@ -14,11 +14,11 @@ def read(file: Path, as_json: JsonOption = False, config: ConfigOption = None) -
     from pbem.reading.limits import DEFAULT_LIMITS
     from pbem.reading.mail import open_mail, read_commands
     from pbem.reports.pages import explain
-    from pbem.reports.templating import Templates
+    from pbem.reports.templating import built_in
 
     limits = load_config(config).policy().limits if config or Path("config.toml").exists() else DEFAULT_LIMITS
     reading = read_commands(open_mail(read_bytes(file), limits), limits=limits)
-    script, templates = reading.script, Templates()
+    script, templates = reading.script, built_in()
     errors = [explain(problem, templates) for problem in script.problems]
     orders = [str(command) for command in script.commands]
     if as_json:

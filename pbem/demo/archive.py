@@ -10,7 +10,7 @@ from pbem.demo.players import text_of
 from pbem.engine.record import Replay
 from pbem.reports.mime import CHART_ID
 from pbem.reports.pages import whole_game
-from pbem.reports.templating import Templates
+from pbem.reports.templating import built_in
 
 
 def write_archive(out: Path, mails: Sequence[tuple[str, EmailMessage]], game: Replay, language: str) -> None:
@@ -26,7 +26,7 @@ def write_archive(out: Path, mails: Sequence[tuple[str, EmailMessage]], game: Re
             (out / f"{stem}.html").write_text(html, encoding="utf-8")
         page = f"{stem}.{'html' if html else 'txt'}"
         listed.append({"label": label, "subject": str(mail["Subject"]), "stem": stem, "page": page})
-    index = Templates().get("mailbox.j2", "en", "html").render(mails=listed)
+    index = built_in().get("mailbox.j2", "en", "html").render(mails=listed)
     (out / "index.html").write_text(index, encoding="utf-8")
     (out / "game.html").write_text(whole_game(game, "demo", "html", language), encoding="utf-8")
     (out / "demo.json").write_text(json.dumps(game.record.as_json()), encoding="utf-8")

@@ -81,4 +81,4 @@ def test_a_reply_with_nothing_written_yields_nothing(client):
     for mail in our_mails():
         reply = open_mail(CLIENTS[client]("", mail))
         assert read_commands(reply).script.entries == [], mail
-        assert reply.body.text == "" or client in SIGNED, mail
+        assert reply.body.text == "" or client in SIGNED or mail.kind == "alert", mail  # which has no marker

@@ -4,9 +4,10 @@ import email
 import email.policy
 import html
 import re
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid, parseaddr
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from tests.support.clients import marked
@@ -14,16 +15,41 @@ from tests.support.clients import marked
 SERVER = "dividends@example.org"
 
 
+class _Headers(HeaderRegistry):
+    """The standard one makes a new class for every header that it reads."""
+
+    @cache  # noqa: B019
+    def __getitem__(self, name):
+        return super().__getitem__(name)
+
+    @lru_cache(maxsize=256)  # noqa: B019
+    def __call__(self, name, value):
+        return super().__call__(name, value)
+
+
+_POLICY = email.policy.default.clone(header_factory=_Headers())
+
+
 class Sent:
     def __init__(self, raw):
         self.raw = raw
-        self.message = email.message_from_bytes(raw, policy=email.policy.default)
-        self.to, self.kind = str(self["To"]), self["X-PBEM-Kind"]
-        self.game, self.step, self.awaiting = self["X-PBEM-Game"], self["X-PBEM-Step"], self["X-PBEM-Awaiting"] == "yes"
-        self.token = self["Message-ID"].strip("<>").partition("@")[0]
+        self._head = email.message_from_bytes(re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0])
+        self.to, self.kind = self._plain("To"), self._plain("X-PBEM-Kind")
+        self.game, self.step = self._plain("X-PBEM-Game"), self._plain("X-PBEM-Step")
+        self.awaiting = self._plain("X-PBEM-Awaiting") == "yes"
+        self.token = self._plain("Message-ID").strip("<>").partition("@")[0]
 
     def __getitem__(self, header):
         return self.message[header]
+
+    def _plain(self, header):
+        """Most mails of a test are never opened, and the full parser is slow."""
+        value = self._head[header]
+        return str(self[header]) if value and "=?" in value else value
+
+    @cached_property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=_POLICY)
 
     def __repr__(self):
         return f"<{self.kind} to {self.to}: {self.words[42:400]}>"
@@ -65,7 +91,7 @@ def compose(sender, text, date, to=None, subject="Hello", headers=()):
             "In-Reply-To": to["Message-ID"],
         }
         text += f"\n\nOn Tue, Mar 3, 2026 at 9:14 AM Dividends <{SERVER}> wrote:\n{marked(to.text)}"
-    mail = EmailMessage(policy=email.policy.SMTP)
+    mail = EmailMessage(policy=_POLICY.clone(linesep="\r\n"))
     for name, value in (fields | dict(headers)).items():
         if value is not None:
             mail[name] = value

@@ -15,6 +15,7 @@ from pbem.referee.admin.hosting import Setup, find_game, start_game
 from pbem.server import Server
 from pbem.store.tables import Incoming
 from tests.support.mails import SERVER, Sent, compose
+from tests.support.quick import new_database
 
 SEED = bytes(range(32))
 NOON = datetime(2026, 3, 3, 12, tzinfo=UTC)
@@ -60,6 +61,10 @@ class World:
     def __init__(self, folder, start=NOON, **config):
         self.clock, self.sent = Clock(start), []
         self.config = checked(Config, {"address": SERVER, "data_dir": str(folder)} | config)
+        if not self.config.data.exists():
+            self.config.data.mkdir(mode=0o700, parents=True)
+            self.config.database.touch(0o600)
+            self.config.database.write_bytes(new_database())
         self.server = Server(self.config, self.clock).__enter__()
 
     def __enter__(self):
