@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
 MOVED: dict[str, tuple[str, ...]] = {
+    "cli.common": ("_released.cli",),
     "cli.mail": ("cli.read",),
     "reading.addresses": ("reading.message.addresses",),
     "reading.automatic": ("reading.message.automatic", "_released.language"),
@@ -61,7 +61,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "referee.visit": ("_released.visit", "referee.caller"),
     "referee.waking": ("referee.schedule.quiet_hours",),
     "reports.envelope": ("reports.mime",),
-    "reports.press": ("reports.composer",),
+    "reports.press": ("_released.referee",),
 }
 """For each old module, where its names are looked for. `_released` has adapters for those whose shape has changed."""
 
@@ -73,7 +73,7 @@ def install() -> None:
 
 def _home(module: str, name: str) -> ModuleType:
     homes = () if name.startswith("__") else MOVED[module.removeprefix("pbem.")]
-    for home in (import_module(f"pbem.{each}") for each in homes if find_spec(f"pbem.{each}")):
+    for home in (import_module(f"pbem.{each}") for each in homes):
         if hasattr(home, name):
             return home
     raise AttributeError(f"module {module!r} has no attribute {name!r}")

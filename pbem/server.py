@@ -19,7 +19,7 @@ from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.message.tokens import TOKEN
 from pbem.referee.referee import Referee
 from pbem.referee.schedule.timers import give_back_time
-from pbem.reports.composer import Press
+from pbem.reports.composer import Composer
 from pbem.store import marks
 from pbem.store.attempts import Attempts
 from pbem.store.clock_steps import pull_back
@@ -42,7 +42,7 @@ _SUSPENDED_AFTER = 120
 
 
 def open_referee(config: Config, now: Now = system_time) -> Referee:
-    press = Press(config.address, TOKEN, config.plus_addressing, config.own_templates)
+    press = Composer(config.address, TOKEN, config.plus_addressing, config.own_templates)
     press.templates.check_own(LANGUAGES)
     return Referee(policy=config.policy(), press=press, now=now, database=Database(config.database))
 

@@ -24,11 +24,13 @@ from pbem.referee.outbound.bulletins import store_bulletin
 from pbem.referee.outbound.replies import Replier, Verdict
 from pbem.referee.play import advance as play
 from pbem.referee.transaction import Transaction
+from pbem.reports.composer import Composer
 from pbem.reports.pages import explain
 from pbem.reports.views import Note
 from pbem.store.tables import Incoming, Member, Token
 
 Desk = Transaction
+Press = Composer
 
 
 @dataclass

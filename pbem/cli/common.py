@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from pbem.referee.transaction import Desk
+    from pbem.referee.transaction import Transaction
     from pbem.store.database import Database
 
 ConfigOption = Annotated[
@@ -54,7 +54,7 @@ def one_line(error: Exception) -> str | None:
 
 
 @contextmanager
-def open_desk(config: Path | None, *, create: bool = False) -> Iterator["Desk"]:
+def open_transaction(config: Path | None, *, create: bool = False) -> Iterator["Transaction"]:
     from pbem.config import DEFAULT_FILE, load_config
     from pbem.server import open_referee
 
@@ -69,8 +69,8 @@ def open_desk(config: Path | None, *, create: bool = False) -> Iterator["Desk"]:
             f"{settings.data.resolve()}, which sends no real mail. For a server that you already have, "
             "run this in its folder or give --config."
         )
-    with closing(referee.database), referee.desk() as desk:
-        yield desk
+    with closing(referee.database), referee.transaction() as tx:
+        yield tx
 
 
 def open_database(path: Path) -> "closing[Database]":

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption, UsageError, open_desk
+from pbem.cli.common import ConfigOption, JsonOption, UsageError, open_transaction
 
 app = common.group("Start games, look at them, and step in.")
 player_app = common.group("Look after people's data.")
@@ -59,7 +59,7 @@ def new(
     period = None if deadline is None else common.duration(deadline, "--deadline")
     extension = timedelta() if grace is None else common.duration(grace, "--grace")
     own_rules = load_rules(rules) if rules else None
-    with open_desk(config, create=True) as tx:
+    with open_transaction(config, create=True) as tx:
         terms = own_rules or tx.policy.rules, period or tx.policy.deadline, pace.value
         table = start_game(tx, Setup(name, players, *terms, chosen_seed, bots, extension, bot_level.value, hints))
     print(f"Started {name} for {', '.join(each.name for each in table.players)}. `pbem serve` sends their mail.")
@@ -103,7 +103,7 @@ def show(name: Name, as_json: JsonOption = False, config: ConfigOption = None) -
     """Show a game's public state."""
     from pbem.referee.admin.hosting import find_game
 
-    with open_desk(config) as tx:
+    with open_transaction(config) as tx:
         table = find_game(tx, name)
     game, players, board = table.game, table.players, table.board if table.has_begun else None
     awaiting = sorted(player.seat or 0 for player in table.awaited())
@@ -133,7 +133,7 @@ def export(name: Name, config: ConfigOption = None) -> None:
     """Print a finished game's record."""
     from pbem.referee.admin.hosting import find_game
 
-    with open_desk(config) as tx:
+    with open_transaction(config) as tx:
         table = find_game(tx, name)
     if table.step != "over" or not table.has_begun:
         raise UsageError(f"{name} is not finished, and its record would give away the seed and the sealed bids")
@@ -144,7 +144,7 @@ def _command(config: Path | None, name: str, verb: str, *args: str) -> None:
     from pbem.reading.commands import Request
     from pbem.referee.admin.hosting import command
 
-    with open_desk(config) as tx:
+    with open_transaction(config) as tx:
         game = command(tx, name, Request(verb, args)).game
     print(f"Done. {game.name} is {game.status}; its deadline: {common.when(game.deadline_at)}")
 
@@ -200,7 +200,7 @@ def forget(address: str, config: ConfigOption = None) -> None:
     from pbem.store.upkeep import erase_maildir, flush_journal
 
     address, settings = common.address(address), load_config(config)
-    with open_desk(config) as tx:
+    with open_transaction(config) as tx:
         forgetting.forget(tx, address)
     flush_journal(settings.database)
     erase_maildir(settings.data / "maildir", address)

@@ -22,7 +22,7 @@ from pbem.referee.schedule.clock_watch import ClockWatch, steady_seconds
 from pbem.referee.schedule.prompts import note_arrival
 from pbem.referee.schedule.timers import ring
 from pbem.referee.transaction import Transaction
-from pbem.reports.composer import Press
+from pbem.reports.composer import Composer
 from pbem.store.database import Database
 from pbem.store.marks import RESTORED, alert
 from pbem.store.tables import Alert, Game, Incoming, Mark, Person, Unreachable
@@ -47,7 +47,7 @@ _CHORES = select(
 class Referee:
     database: Database
     policy: Policy
-    press: Press
+    press: Composer
     now: Callable[[], datetime]
     steady: Callable[[], float] | None = None
     """Seconds by a clock that nobody sets. With the system's time, the system's is used."""

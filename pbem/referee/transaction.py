@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select
 from pbem.reading.text import fold
 from pbem.referee.game import Table
 from pbem.referee.policy import Policy
-from pbem.reports.composer import Press
+from pbem.reports.composer import Composer
 from pbem.statuses import OPEN, Role, Status
 from pbem.store.tables import Game, Member, Person
 
@@ -26,7 +26,7 @@ class Transaction:
     session: Session
     now: datetime
     policy: Policy
-    press: Press
+    press: Composer
     tables: dict[int, Table] = field(default_factory=dict)
     _people: dict[str, Person] = field(default_factory=dict)
 
@@ -100,6 +100,3 @@ class Transaction:
                 self.session.expire_all()
                 self.tables.clear()
                 self._people.clear()
-
-
-Desk = Transaction

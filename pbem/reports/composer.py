@@ -34,7 +34,7 @@ def _is_short(letter: Letter) -> bool:
     return is_idle and not letter.facts.get("is_first")
 
 
-class Press:
+class Composer:
     def __init__(
         self, address: str, any_token: re.Pattern[str], plus_addressing: bool = True, own_templates: Path | None = None
     ) -> None:

@@ -22,8 +22,8 @@ class Language:
         """An earlier folder's catalogue goes before a later one's, string by string."""
         self.code, self.locale = code, Locale.parse(code)
         self.catalogue = NullTranslations()
-        for folder in folders:
-            for path in sorted((*folder.glob(f"languages/{code}.po"), *folder.glob(f"languages/{code}.*.po"))):
+        for path in (folder / "languages" / f"{code}.po" for folder in folders):
+            if path.exists():
                 compiled = io.BytesIO()
                 write_mo(compiled, read_po(io.StringIO(path.read_text(encoding="utf-8-sig")), abort_invalid=True))
                 self.catalogue.add_fallback(GNUTranslations(io.BytesIO(compiled.getvalue())))

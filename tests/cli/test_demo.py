@@ -5,6 +5,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.engine.record import parse_record, replay
@@ -12,6 +13,7 @@ from pbem.engine.record import parse_record, replay
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_the_demo_plays_a_game_and_leaves_every_mail_to_browse(host):
     printed, out = host.says("demo", "--players", 3, "--out", "out"), host.folder / "out"
     board = replay(parse_record(json.loads((out / "demo.json").read_text()))).states[-1].board
@@ -26,6 +28,7 @@ def test_one_can_take_a_seat_and_mistype(host):
     assert "Did you mean “BID 100”?" in " ".join(printed.split()) and "The ranking" in printed
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_outside_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

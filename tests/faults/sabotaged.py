@@ -8,12 +8,12 @@ from pbem.referee import referee
 take_in = referee.take_in
 
 
-def take_in_carelessly(desk, row):
+def take_in_carelessly(tx, row):
     row.state = "done"
-    desk.session.commit()
+    tx.session.commit()
     time.sleep(0.5)
-    desk.session.connection().exec_driver_sql("BEGIN IMMEDIATE")
-    return take_in(desk, row)
+    tx.session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+    return take_in(tx, row)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pbem.reading.limits import ReadingLimits
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reading.message.headers import dmarc_failed
 from tests.support.clients import BLOCK, mail_of
+from tests.support.quick import examples
 
 CASES = Path(__file__).parent / "cases"
 EXPECTED = {
@@ -235,7 +236,7 @@ SPLINTERS = [
 ]
 
 
-@settings(max_examples=1000)
+@settings(max_examples=examples(1000))
 @given(
     st.sampled_from(sorted(EXPECTED)),
     st.lists(
@@ -254,7 +255,7 @@ def test_mutated_mail_never_raises(name, cuts):
 WORDS = "buy sell bid raise pass say tell away until quiet timezone invite new name try yes 0 2 300 1,200 ² steel all max and"
 
 
-@settings(max_examples=1000)
+@settings(max_examples=examples(1000))
 @given(
     st.lists(
         st.sampled_from([*WORDS.split(), *"\n;,.:@“”*-?", "29 february", "\u200b", "\n--\n", "thanks"]), max_size=9

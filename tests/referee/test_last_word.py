@@ -42,7 +42,7 @@ def test_mail_in_hand_that_changes_nothing_lets_the_game_go_on(world):
     bob.replies("pass")
     world.store(ann.draft("bid 100", ann.last))
     world.store(bob.draft("I am away", bob.last, headers={"Auto-Submitted": "auto-replied"}))
-    world.run()
+    world.server.work(None)  # with every timer held, as while the mailbox withholds a mail
     assert world.table().step == "1-market"
 
 

@@ -1,6 +1,5 @@
 """The sentences of the templates, and their translations."""
 
-import io
 from functools import cache
 
 from babel.messages.extract import extract_from_dir
@@ -21,12 +20,14 @@ def sentences():
 
 @cache
 def translations(code):
-    files = sorted(BUILT_IN.glob(f"languages/{code}*.po"))
-    return [message for file in files for message in read_po(io.StringIO(file.read_text())) if message.id]
+    with (BUILT_IN / "languages" / f"{code}.po").open("rb") as file:
+        return [message for message in read_po(file) if message.id]
 
 
 def untranslated(code):
+    if code == "en":
+        return []
     done = {
         forms(each.id) for each in translations(code) if len(forms(each.string)) == len(forms(each.id)) and each.string
     }
-    return [] if code == "en" else sorted(text[0] for text in sentences() - done)
+    return sorted(text[0] for text in sentences() - done)

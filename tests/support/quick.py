@@ -1,6 +1,7 @@
 """Makes the many databases that the tests open cheap. A server in a process of its own is untouched."""
 
 import gc
+import os
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,3 +35,8 @@ def speed_up():
     database.connect = connect_quickly
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def examples(count):
+    """For a costly property test. CI tries them all, and any other run a quarter."""
+    return count if os.environ.get("CI") else max(count // 4, 2)

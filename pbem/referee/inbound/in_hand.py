@@ -7,10 +7,12 @@ from sqlmodel import col, select
 
 from pbem.reading.message import headers, mime
 from pbem.reading.message.tokens import tokens_in
+from pbem.referee.changes import Changed
+from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
-from pbem.store.tables import Incoming, Token
+from pbem.store.tables import Game, Incoming, Token
 
 _MOST_LOOKED_AT = 200
 _HEAD_BYTES = 32_768
@@ -22,6 +24,14 @@ def hold_for_mail_in_hand(tx: Transaction, table: Table, this_mail: int | None) 
     if game.status == Status.RUNNING and (game.settle_at or not table.awaited()):
         latest = _latest_for(tx, table, this_mail)
         game.settle_at = latest and (game.settle_at or latest)
+
+
+def end_needless_holds(tx: Transaction, this_mail: int) -> None:
+    """For a mail that was dropped: games may have waited for it alone."""
+    held = select(Game.id).where(col(Game.wake_at) <= tx.now, col(Game.settle_at).is_not(None))
+    for table in map(tx.table, tx.session.exec(held).all()):
+        hold_for_mail_in_hand(tx, table, this_mail)
+        finish(tx, [Changed(table.game.id)])
 
 
 def _latest_for(tx: Transaction, table: Table, this_mail: int | None) -> datetime | None:

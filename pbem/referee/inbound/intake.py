@@ -16,7 +16,7 @@ from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import NO, YES, as_answer
 from pbem.referee.inbound.decide import decide
 from pbem.referee.inbound.identity import Proof, find_token, game_in_commands, identify, likely_games, others_in_subject
-from pbem.referee.inbound.in_hand import hold_for_mail_in_hand
+from pbem.referee.inbound.in_hand import end_needless_holds, hold_for_mail_in_hand
 from pbem.referee.inbound.presence import note_presence
 from pbem.referee.inbound.rate_limits import answers_left, is_repeating, may_answer_unproven
 from pbem.referee.inbound.screening import Arrival, reason_to_drop
@@ -36,16 +36,21 @@ def take_in(tx: Transaction, row: Incoming) -> str:
     mail = open_mail(row.raw or b"", tx.policy.limits, too_large=row.too_large)
     token, row.sender = find_token(tx, mail), mail.sender
     if reason := reason_to_drop(Arrival(tx, row, mail, token)):
-        return f"dropped: {reason}"
+        return _drop(tx, row, reason)
     reading = _read(tx, mail, token)
     if reading.automatic:
-        return f"dropped: {reading.automatic}"
+        return _drop(tx, row, reading.automatic)
     case = _case(tx, mail, token, reading.script, row.arrived_at)
     if reason := _reason_for_silence(case, token):
-        return f"dropped: {reason}"
+        return _drop(tx, row, reason)
     caller, outcome = handle(case, row.id)
     row.game = caller.table.game.name if caller.table else None
     return outcome
+
+
+def _drop(tx: Transaction, row: Incoming, reason: str) -> str:
+    end_needless_holds(tx, row.id)
+    return f"dropped: {reason}"
 
 
 def _read(tx: Transaction, mail: Mail, token: Token | None) -> Reading:
