@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from pbem.engine.rules import DEFAULT_RULES, Rules
 from pbem.reading.commands import NotAllowed, Request, Said, Script
 from pbem.reading.language.grammar import Setting
 from pbem.reading.language.notices import by_wording
+from pbem.reading.language.requests import TALK
 from pbem.reading.language.script import read_script
 from pbem.reading.language.signatures import unsigned
 from pbem.reading.language.tokens import COMPANY, tidy, tokenize
@@ -52,13 +54,17 @@ def read_commands(
     known = frozenset(word for name in (*names, mail.sender_name) for word in plain(name).split())
     setting = Setting(company_words(rules.companies), is_game, known, _Speech(mail, language).speaks)
 
-    def read(body: Body) -> Script:
+    def read(body: Body, setting: Setting = setting) -> Script:
         try:
             return read_script(body.lines, setting, rules, wrapped=body.wrapped, most=limits.orders_per_mail)
         except OverLimit as over:
             return Script([NotAllowed("", over.key, over.limit)])
 
     script = read(mail.body)
+    if not script.said and _may_be_short_form(mail.body):
+        in_any_language = read(mail.body, replace(setting, speaks=lambda language: True))
+        if in_any_language.commands and not in_any_language.unread:
+            script = in_any_language
     is_stub = not script.entries and len(mail.body.text) < 200 and "html" in mail.body.text.lower()
     if mail.html_version and (is_stub or not mail.body.text):
         script = read(html_body(mail))
@@ -76,6 +82,13 @@ def read_commands(
     ):
         return Reading(Script(), reason)
     return Reading(script)
+
+
+def _may_be_short_form(body: Body) -> bool:
+    """Whether the whole text is one line that opens with a keyword, such as "nom Zoë", and is not written as prose."""
+    lines = list(islice((line.text for line in unsigned(body.lines, _never) if line.text), 2))
+    verb = COMMAND_WORDS.get(plain(lines[0][:40]).partition(" ")[0]) if len(lines) == 1 else None
+    return verb is not None and (lines[0][0].islower() or verb not in TALK) and not lines[0].endswith((".", "!", "?"))
 
 
 def _never(line: str) -> bool:

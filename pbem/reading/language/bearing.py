@@ -35,6 +35,7 @@ class Position:
     is_just_before: bool = False
     is_signed: bool = False
     """Whether a name or a sign-off stands between them and the last command."""
+    only_bids: bool = False
 
 
 class Passage(Wording):
@@ -47,10 +48,16 @@ class Passage(Wording):
         self.is_closed = not set(self.ending).isdisjoint(".!?")
         self.is_before_a_lead = any(each.role == LEAD and each.start == clause.end for each in sentence.clauses)
         self.is_before_a_subject = any(t.text in phrases("personal") for t in sentence.tokens[clause.end :][:1])
-        if "?" in self.ending or (self.opens_with("asks") and not self.is_closed):
+        if "?" in self.ending or (self.opens_with("asks") and not self.is_closed and not self._lacks_a_subject):
             self.classes.add("question")
         if self.companies - position.companies:
             self.classes.add("other_company")
+
+    @property
+    def _lacks_a_subject(self) -> bool:
+        """As in "…, is very bad" and "was a long day", which open like questions and are none."""
+        is_asked = any(each & {"pointer", "personal", "others", "player", "company"} for _, each in self.solid[1:3])
+        return self.words[0] in phrases("copula") and self.topics > 0 and not is_asked
 
     @property
     def refuses(self) -> bool:
@@ -73,9 +80,14 @@ def _is_only_sayings_or_a_name(p: Passage) -> bool:
     is_own_line = not p.sentence.commands and not p.leads_on
     return (
         not p.solid
-        or (is_own_line and p.is_a_name)
+        or (is_own_line and (p.is_a_name or _are_initials(p)))
         or (is_own_line and may_be_signature(p.sentence, p, p.position.is_signed))
     )
+
+
+def _are_initials(p: Passage) -> bool:
+    is_short = len(p.words) < 4 and all(t.has_capital and len(t.text) == 1 for t, _ in p.solid)
+    return is_short and not p.has("negation") and "?" not in p.ending
 
 
 def _takes_back(p: Passage) -> bool:
@@ -134,6 +146,19 @@ def _announces_the_orders(p: Passage) -> bool:
     return p.leads_on and is_plain and not is_doubtful and not p.position.is_after
 
 
+def _opens_the_order(p: Passage) -> bool:
+    """As in "be so good as to" and "I had a cup of tea and": the order's own sentence opens without any doubt."""
+    if not (p.leads_on and p.sentence.commands) or p.position.is_after or "?" in p.sentence.punctuation:
+        return False
+    if p.is_before_a_subject and p.ends_with("contrast") and not p.has("condition hedge elsewhen company number"):
+        return True  # "sorry Walt, but I lower oil"
+    if p.words[-1] not in phrases("and") and ":" not in p.ending and not p.has("personal requests"):
+        return False
+    is_anothers = p.has("others player") and not (p.is_before_a_subject and p.words[-1] in phrases("and"))
+    is_told = p.has("traded reports past") and not (p.is_before_a_subject and p.words[-1] in phrases("and"))
+    return not (p.has(f"{DOUBT} question number other_company quantity") or is_anothers or is_told)
+
+
 def _leads_on(p: Passage) -> bool:
     return p.leads_on
 
@@ -152,6 +177,17 @@ def _governs_the_order(p: Passage) -> bool:
 def _explains_a_pass(p: Passage) -> bool:
     """As in "nothing takes my fancy", where a negation changes nothing."""
     return p.position.only_passes and len(p.words) > 2 and not p.has("company number hedge question contrast object")
+
+
+def _explains_a_bid(p: Passage) -> bool:
+    """As in "I really want to go first" and "not feeling rich this year"."""
+    has_weight = p.has(
+        "takes_back condition timing hedge elsewhen question contrast object company number forbids past"
+    )
+    is_reason = (p.has("bid_word") and not p.has("negation")) or (p.has(CHAT) and not p.has("pointer trade order_noun"))
+    return (
+        p.position.only_bids and len(p.words) > 3 and is_reason and not (has_weight or p.refuses or p.has("quantity"))
+    )
 
 
 def _doubts_from_above(p: Passage) -> bool:
@@ -220,13 +256,37 @@ def _has_its_own_subject(p: Passage) -> bool:
         is_opinion = (p.has(f"remark {CHAT}") or p.topics > 1) and not p.has("number quantity")
         return is_opinion and (not p.has("other_company") or (p.has(CHAT) and p.topics > 1) or p.has("others player"))
     if p.has("number"):
-        return p.has(CHAT) and p.topics > 1
+        return p.has(CHAT) and (p.topics > 1 or (len(p.words) > 3 and p.opens_with("small_talk")))
     if p.has("personal") and not p.has(f"{CHAT} player others") and p.topics < 2 and not p.sentence.commands:
         return False  # "I'm dithering"
     if p.has("quantity pointer"):
         return p.has(CHAT) or p.topics > 1 or (p.topics > 0 and p.has("remark") and bool(p.sentence.commands))
     is_aside = p.topics > 0 and (bool(p.sentence.commands) or p.position.is_signed)
     return p.has(f"{CHAT} player thanks") or p.topics > 3 or p.names_someone or is_aside
+
+
+def _is_idle(p: Passage) -> bool:
+    """As in "Remain blessed,": a sign-off or a finished remark, with no word of the game or of doubt."""
+    has_weight = p.has(f"{GAME} {DOUBT} pointer quantity number personal question traded reports")
+    is_sign_off = p.ending == "," and not p.sentence.commands
+    is_remark = p.is_closed and p.solid[0][0].has_capital and (p.topics > 1 or ("!" in p.ending and len(p.words) > 2))
+    return len(p.words) > 1 and not has_weight and (is_sign_off or is_remark or p.position.is_signed)
+
+
+def _is_an_afterthought(p: Passage) -> bool:
+    """As in "never did trust that lot of crooks": a long remark whose only doubt is a plain negation or contrast."""
+    has_weight = p.has(f"{GAME} takes_back condition timing hedge elsewhen forbids number quantity question object")
+    is_at_the_orders = p.has("pointer") and (p.opens_with("pointer") or p.has("traded past") or p.topics < 2)
+    is_long = (p.topics > 2 or (p.topics > 1 and p.has(CHAT))) and not p.has("past")
+    return is_long and not (
+        has_weight or is_at_the_orders or p.refuses or p.opens_with("contrast") or p.ends_with("negation")
+    )
+
+
+def _asks_about_life(p: Passage) -> bool:
+    """As in "How is the new job?", above the orders."""
+    is_apart = not p.sentence.commands and p.has("question") and p.topics > 0
+    return is_apart and not p.has(f"{GAME} {DOUBT} pointer number quantity personal")
 
 
 def _refuses(p: Passage) -> bool:
@@ -256,16 +316,25 @@ _BESIDE_ORDERS: Checks = (
     (_may_take_back, Bearing.UNKNOWN),
     (_turns_a_card, Bearing.UNKNOWN),
     (_announces_the_orders, Bearing.NONE),
+    (_opens_the_order, Bearing.NONE),
     (_leads_on, Bearing.UNKNOWN),
     (_governs_the_order, Bearing.UNKNOWN),
     (_explains_a_pass, Bearing.NONE),
+    (_explains_a_bid, Bearing.NONE),
 )
-_ABOVE: Checks = (*_BESIDE_ORDERS, (_doubts_from_above, Bearing.UNKNOWN), (_gives_news_or_reasons, Bearing.NONE))
+_ABOVE: Checks = (
+    *_BESIDE_ORDERS,
+    (_asks_about_life, Bearing.NONE),
+    (_doubts_from_above, Bearing.UNKNOWN),
+    (_gives_news_or_reasons, Bearing.NONE),
+)
 _BELOW: Checks = (
     *_BESIDE_ORDERS,
     (_rounds_off_the_order, Bearing.NONE),
+    (_is_an_afterthought, Bearing.NONE),
     (_doubts_from_below, Bearing.UNKNOWN),
     (_has_its_own_subject, Bearing.NONE),
+    (_is_idle, Bearing.NONE),
 )
 # The referee has what cannot be taken back wait for a YES beside any unread text.
 _BESIDE_REQUESTS: Checks = (

@@ -12,6 +12,7 @@ from pbem.reading.language.grammar import (
     LEAD,
     LONGEST,
     NAME,
+    NAME_PEOPLE,
     ORDERS,
     TAIL,
     UNREAD,
@@ -102,6 +103,8 @@ def _step(state: _State, clause: Clause, tokens: Sequence[Token]) -> tuple[_Stat
         return None
     if clause.has("apart") and not is_apart and state.last not in (LEAD, COURTESY):
         return None
+    if role == NAME and state.last in NAME_PEOPLE:  # in "INVITE Bob, Will" it is one more of them
+        return None
     if role == NAME:
         return (_State(role), 0) if not state.leads and (is_apart or state.last == COURTESY) else None
     if role == COURTESY and state.last == NAME:
@@ -116,6 +119,8 @@ def _step(state: _State, clause: Clause, tokens: Sequence[Token]) -> tuple[_Stat
         return _State(role, state.leads or role == LEAD, state.follows_command), 0
     if role == ITEM and clause.get("amount") and not clause.get("company") and state.last not in _BEFORE_AMOUNTS:
         return None
+    if role == state.last == "BID" and not clause.get("place") and all(t.value for t in tokens[clause.start - 1 :][:2]):
+        return None  # "I offer 160, 100 in the auction" is one bid
     if is_apart or state.last in (LEAD, COURTESY, TAIL) or (state.last == UNREAD and role in ORDERS):
         return _State(role, False, True), 0
     is_list = state.last in _SIDE_BY_SIDE and role in _SIDE_BY_SIDE and (role != ITEM or bool(clause.get("count")))

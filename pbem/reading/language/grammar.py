@@ -30,6 +30,7 @@ LIMIT = "limit"
 ROLES = (COURTESY, LEAD, TAIL, HEADING, ITEM)
 """The patterns that a file has besides those of the verbs."""
 ORDERS = frozenset(name for name, verb in VERBS.items() if verb.argument is Argument.ORDER)
+NAME_PEOPLE = frozenset(name for name, verb in VERBS.items() if verb.argument in (Argument.GUESTS, Argument.PLAYER))
 LONGEST = 120
 """A sentence of more tokens is not matched."""
 
@@ -228,7 +229,7 @@ class Matcher:
                 is_own = kind in ANY_WORDS and verb.name not in TALK
                 if is_own and not is_sure and not self._may_name(kind, arguments, at, end):
                     continue
-                known = sum(is_known_word(token.text) for token in self.tokens[at:end])
+                known = sum(is_known_word(t.text) and t.text not in self.setting.names for t in self.tokens[at:end])
                 cost = _OWN_WORD * (at - end if verb.name in TALK else known)  # "thanks" is no part of a name
                 cost -= ACROSS_PUNCTUATION * sum(bool(token.gap) for token in self.tokens[at + 1 : end])
                 matches.append((end, (*(("argument", each) for each in arguments), ("cost", str(cost)))))

@@ -10,6 +10,7 @@ from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, QUOTES, SIGN, W
 from pbem.reading.language.vocabulary import ORDER_VERBS, ORDER_WORDS, phrases
 from pbem.reading.language.word_classes import hints, trade_verb
 from pbem.reading.language.wording import DOUBT, Wording
+from pbem.reading.language.zones import find_zones
 from pbem.verbs import VERBS, Reach
 
 _IN_THE_WAY = frozenset({"takes_back", "condition", "elsewhen", "quantity"})
@@ -95,6 +96,10 @@ def request_within(sentence: Sentence) -> Sentence | None:
     if len(tokens) > _LONGEST_REQUEST or sentence.doubt or not QUOTES.isdisjoint(sentence.punctuation):
         return None
     mended, classes = sentence.with_tokens(tokens, Misread.NOT_SURE), sentence.classes
+    if zone := _zone_within(sentence):
+        mended.readings = [(zone,)]
+        mended.doubt = None if sentence.wording(0, len(tokens)).has("requests") else Misread.NOT_SURE
+        return mended
     found = _found_within(mended.matcher, frozenset(VERBS) - (ORDERS - {"PASS"}) - set(TALK))
     found = [c for c in found if "?" in sentence.ending or not c.has("asked")]
     found = [c for c in found if c.end - c.start > 2 and not c.has("everyday") and not c.has("terse")]
@@ -125,6 +130,18 @@ def request_within(sentence: Sentence) -> Sentence | None:
             mended.doubt, mended.readings = sentence.doubt, [tuple(each for each in rest if each.start < each.end)]
         return mended
     return None
+
+
+def _zone_within(sentence: Sentence) -> Clause | None:
+    """The one place that a sentence names beside a word such as "time zone"."""
+    tokens, words = sentence.tokens, sentence.wording(0, len(sentence.tokens))
+    if not words.has("zone_word") or words.has("negation condition company elsewhen player past"):
+        return None
+    starts = (at for at, token in enumerate(tokens) if at and token.has_capital and len(token.text) > 2)
+    spans = ((at, end) for at in starts for end in range(at + 1, min(at + 3, len(tokens)) + 1))
+    zones = {zone for at, end in spans for zone in find_zones(sentence.matcher.typed(at, end))}
+    notes = (("argument", min(zones, default="")), ("mark", "skips"))
+    return Clause("TIMEZONE", 0, len(tokens), notes) if len(zones) == 1 else None
 
 
 def _assents(hint: Clause, words: Wording) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pbem.reading.commands import Entry, Request, Said, Unreadable
 from pbem.reading.language.faults import looks_like_order
-from pbem.reading.language.grammar import ITEM, ORDERS
+from pbem.reading.language.grammar import ITEM, NAME, NAME_PEOPLE, ORDERS
 from pbem.reading.language.letterheads import may_correct
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence, SentenceReader, split
@@ -107,6 +107,8 @@ class _Layout:
         if last.is_whole and this.is_whole and not is_bare_item:
             return None
         may_complete = is_fragment and bool(last.commands or this.commands or looks_like_order(last, last.clauses[0]))
+        lists_people = last.ending == "," and last.clauses[-1].role in NAME_PEOPLE and this.clauses[0].role == NAME
+        may_complete = may_complete or (lists_people and is_next_line)
         if not (runs_on or may_complete or (is_wrap and (this.unread or is_bare_item))) or len(last.tokens) > 100:
             return None
         joined = self.reader.sentence(f"{last.typed} {this.typed}", this.line, last.place)

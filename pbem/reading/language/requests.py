@@ -76,7 +76,9 @@ def _duration(text: str, verb: Verb) -> Readings:
 
 def _duration_or_time(text: str, verb: Verb) -> Readings:
     minutes = times.parse_time(text)
-    return _duration(text, verb) if minutes is None else [(f"{minutes // 60:02}:{minutes % 60:02}",)]
+    if minutes is None:
+        return _duration(text, verb) or _off(text)
+    return [(f"{minutes // 60:02}:{minutes % 60:02}",)]
 
 
 def _hours(text: str, verb: Verb) -> Readings:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.engine.orders import Influence, Pass, trades_of
+from pbem.engine.orders import Bid, Influence, Pass, trades_of
 from pbem.engine.rules import Rules
 from pbem.reading.commands import Entry, NotAllowed, Problem, Request, Script, Unreadable
 from pbem.reading.language.bearing import Bearing, Position, bearing
@@ -75,6 +75,7 @@ class _Account:
         orders = [command for command in commands if not isinstance(command, Request)]
         companies = {each.company for o in orders for each in ((o,) if isinstance(o, Influence) else trades_of(o))}
         position = Position(bool(orders), frozenset(companies), all(isinstance(each, Pass) for each in orders))
+        position = replace(position, only_bids=all(isinstance(each, Bid) for each in orders))
         for at, piece in enumerate(self.pieces):
             if isinstance(piece, str):
                 self.unread.append(piece)
@@ -113,9 +114,13 @@ class _Account:
         return position
 
     def _assents(self, commands: Sequence[Clause]) -> bool:
-        """Whether words such as "I'll play" show that an "ok" is a yes."""
+        """Whether words such as "I'll play" show that an "ok" is a yes, or "time zone" that "I'm in Rome" is meant."""
         sentences = (each for each in self.pieces[:3] if isinstance(each, Sentence))
         words = [each.wording(c.start, c.end) for each in sentences for c in each.unread]
+        if all(clause.role == "TIMEZONE" for clause in commands):
+            return any(each.has("zone_word") for each in words)
+        if all(clause.role == "NAME" for clause in commands):
+            return any(each.has("name_word") for each in words)
         is_yes = all(clause.role == "YES" and not clause.has("unsure") for clause in commands)
         return is_yes and any(each.has("assent") for each in words) and not any(each.has("company") for each in words)
 

@@ -93,6 +93,9 @@ class Sentence:
     def _is_terse(self, clause: Clause) -> bool:
         if clause.role == ITEM:
             return not clause.get("count") or not any(each.end <= clause.start for each in self.commands)
+        is_asked_for = any(c.start == clause.end and c.has("polite") and not c.has("signs") for c in self.clauses)
+        if clause.role in ("RAISE", "LOWER") and clause.start == 0 and is_asked_for:  # "tech up please, …"
+            return False
         return clause.has("terse") and (clause.role, clause.start) != ("YES", 0)
 
     def is_plausible(self, clause: Clause) -> bool:
@@ -101,6 +104,10 @@ class Sentence:
             return ":" not in self.ending
         if clause.has("numbering"):  # "Two, buy 2 oil."
             return clause.start == 0 and len(self.tokens) > 1 and bool(self.tokens[1].gap)
+        if clause.has("entry"):  # "Sell: none"
+            return any(":" in token.gap for token in self.tokens[clause.start + 1 : clause.end])
+        if clause.has("label"):  # "Step 2: buy 2 oil"
+            return clause.end < len(self.tokens) and bool(self.tokens[clause.end].gap)
         if clause.role != ITEM:
             return "?" in self.ending or not clause.has("asked")
         amounts = [int(amount) for amount in clause.all("amount")]

@@ -44,13 +44,15 @@ BULLET = re.compile(
 _TOKEN = re.compile(
     r"(?P<address>(?<![^\s<(,;:])[^\s@<>(),;:]{1,64}@[^\W\d][\w.-]{0,250}\w)"
     r"|(?P<link>\b(?:https?://|www\.)\S+)"
-    r"|(?P<picture>\[(?:image|cid):[^\[\]]{0,200}\]|(?<!\S)(?:[:;=]['-]?[)(DPp/]+|\^\^|<3|[xX]D)(?!\S)|[-=]>|→)"
+    r"|(?P<picture>\[(?:image|cid):[^\[\]]{0,200}\]|(?<!\S)(?:[:;=]['-]?[)(DPp/]+|\^\^|<3|[xX]D)(?!\S)|[-=]+>|[→⟶⇒➔➜➡])"
     rf"|(?P<spoken>\b(?i:{any_of(_SPOKEN)})\b)"
     r"|(?P<word>[^\W\d_]+)"
     r"|(?P<thousands>[0-9]{1,3}(?:[.,][0-9]{1,3})?)[kK]\b"
     r"|(?P<number>(?:[1-9]|[1-4][0-9])[.,'’ ][0-9]{3}(?![0-9])|[0-9]+)(?:[.,]00(?![0-9])|(?P<fraction>\.[0-9]+))?"
     r"|(?P<sign><=|=<|>=|(?<![^\s(])-(?=[0-9])|\S)"
 )
+_AMOUNT_BEFORE = re.compile(r"(?:[0-9]{2}|[0-9][kK]|[$€£][0-9])\s?[$€£]?\s?$")
+_AMOUNT_AFTER = re.compile(r"\s?[$€£]?\s?[0-9]")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _INVISIBLE_IN_NUMBER = re.compile(f"(?<=[0-9]){INVISIBLE.pattern}(?=[0-9])")
 
@@ -88,6 +90,8 @@ def tokenize(text: str, companies: Mapping[str, str]) -> tuple[list[Token], str]
             kind, piece = MONEY if is_money else NUMBER, value
         elif found["address"] or found["link"]:
             kind = ADDRESS
+        elif found["picture"] and _is_change(text, start, end):
+            kind, piece = SIGN, "→"
         elif found["picture"] or found["spoken"]:
             gap += _SPOKEN.get(piece.lower(), ",")
             continue
@@ -109,6 +113,12 @@ def tokenize(text: str, companies: Mapping[str, str]) -> tuple[list[Token], str]
 def _is_ornament(character: str) -> bool:
     category = unicodedata.category(character)
     return (category in ("So", "Sk") or category[0] == "P") and character not in _TELLING_PICTURES
+
+
+def _is_change(text: str, start: int, end: int) -> bool:
+    """An arrow between two amounts, as in "$700 → $600", tells of a change. It makes no list of them."""
+    is_between = _AMOUNT_BEFORE.search(text, max(0, start - 12), start) and _AMOUNT_AFTER.match(text, end)
+    return text[end - 1] in ">→⟶⇒➔➜➡" and bool(is_between)
 
 
 def _is_minus(text: str, at: int) -> bool:

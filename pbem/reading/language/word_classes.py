@@ -32,6 +32,8 @@ CLASSES = (
     "limit",
     "funds",
     "assent",
+    "zone_word",
+    "name_word",
     "buy_word",
     "sell_word",
     "up_word",

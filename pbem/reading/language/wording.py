@@ -31,7 +31,7 @@ class Wording:
                 this.discard("number")  # "24 scones" is no count of shares
             if "pointer" in this and token.gap:
                 this.add("object")  # as in "pull that, fat finger"
-            if following & {"player", "banter"} or (
+            if following & {"player", "banter", "job"} or (
                 token.has_capital and not following
             ):  # "sorry Bob" corrects nothing
                 this.discard("apology")

@@ -143,10 +143,23 @@ def test_an_everyday_word_of_another_language_is_no_command():
         == listed(read("DIRE bravo", language="en").commands)
         == "SAY bravo"
     )
-    assert read("parties", language="en").commands == []
+    assert read("Lovely weather\nparties", language="en").commands == []
     assert listed(read("J'achète 2 acier", language="en").commands) == listed(
         read("buy 2 steel", language="fr").commands
     )
+
+
+@pytest.mark.parametrize("form", ["nom Zoë", "parties", "dire hello", "chuchoter Bob hello", "relancer Bob", "aide"])
+def test_a_short_form_that_is_the_whole_mail_works_in_any_language(form):
+    keyword, space, rest = form.partition(" ")
+    script = read(form, language="en")
+    assert runs_at_once(script) and script.commands == read(keyword.upper() + space + rest).commands
+
+
+@pytest.mark.parametrize("text", ["$700→$600.", "700 -> 600", "700 $ → 600 $", "1,400 => 1,200"])
+def test_a_change_of_price_is_no_offer(text):
+    assert read(text).entries == []
+    assert listed(read("1st → 300\n2nd → 200").commands) == "BID 300 200"
 
 
 def test_a_person_who_mentions_their_return_is_no_notice():

@@ -11,6 +11,8 @@ READ = table("""
 BOTS 2 easy => BOTS 2 EASY
 robots deux difficiles => BOTS 2 HARD
 DEADLINE 8pm => DEADLINE 20:00
+DEADLINE OFF => DEADLINE OFF
+délai non => DEADLINE OFF
 délai 20h => DEADLINE 20h
 délai à 20h => DEADLINE 20:00
 away from the 10th to the 15th of January => AWAY from 10 January until 15 January
@@ -50,6 +52,14 @@ def test_a_wrong_argument_never_runs_at_once(typed):
 def test_each_guest_is_one_argument():
     (command,) = read("INVITE Chloé, marie&paul@example.org and Mary Ann").commands
     assert command.args == ("Chloé", "marie&paul@example.org", "Mary Ann")
+
+
+@pytest.mark.parametrize("last", ["Chloé", "Will", "Pet"])
+def test_the_last_guest_is_no_signature(last):
+    names = ["Ann", "Bob", last]
+    assert read(f"NEW sunday\nINVITE Bob, {last}", names=names).commands[1].args == ("Bob", last)
+    assert read(f"INVITE Bob,\n{last}", names=names).corrected()[0].args == ("Bob", last)
+    assert read(f"NUDGE Bob, {last}", names=names).problems
 
 
 def test_every_example_of_every_verb_is_read_as_that_verb():
