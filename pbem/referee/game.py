@@ -44,7 +44,7 @@ def _rules(text: str) -> Rules:
     return stored_rules(json.loads(text))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def _position(seed: str, rules: str, players: int, steps: str, turns: str) -> Position:
     played = tuple(map(Step.from_json, json.loads(steps)))
     finished = replay(Record(bytes.fromhex(seed), _rules(rules), ("",) * players, played))

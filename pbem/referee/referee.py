@@ -3,11 +3,11 @@
 import logging
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, exists, func
+from sqlalchemy import bindparam, exists
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
@@ -25,17 +25,15 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Composer
 from pbem.store.database import Database
 from pbem.store.marks import RESTORED, alert
-from pbem.store.tables import Alert, Game, Incoming, Mark, Person, Unreachable
+from pbem.store.tables import Alert, Game, Incoming, Mark, Moment, Person, Unreachable
 
 log = logging.getLogger(__name__)
 
 _NEW = col(Incoming.state) == "new"
 _NEXT_MAIL = select(Incoming).where(_NEW).order_by(col(Incoming.arrived_at), col(Incoming.id)).limit(1)
 _NEXT_GAME = select(Game.id).where(col(Game.wake_at) <= bindparam("until")).order_by(col(Game.wake_at)).limit(1)
-_WAITING = select(
-    select(func.min(Incoming.arrived_at)).where(_NEW).scalar_subquery(),
-    select(func.min(Game.wake_at)).scalar_subquery(),
-)
+_MOMENT = Moment()
+_WAITING = "SELECT (SELECT min(arrived_at) FROM incoming WHERE state = 'new'), (SELECT min(wake_at) FROM game)"
 _CHORES = select(
     exists().where(col(Mark.name) == RESTORED, col(Mark.value) != ""),
     exists().where(~col(Unreachable.organiser_told), col(Person.bounced), col(Person.address) == Unreachable.address),
@@ -71,8 +69,10 @@ class Referee:
 
     def waiting(self) -> tuple[datetime | None, datetime | None]:
         """When the oldest unhandled mail arrived, and when the next timer is due."""
-        with self.database.engine.connect() as connection:
-            mail_at, timer_at = connection.execute(_WAITING).one()
+        engine = self.database.engine
+        with closing(engine.raw_connection()) as connection:  # the quickest way, as it runs twice a mail
+            row = connection.cursor().execute(_WAITING).fetchone()
+        mail_at, timer_at = (_MOMENT.process_result_value(each, engine.dialect) for each in row)
         return mail_at, timer_at
 
     def keep_house(self) -> None:

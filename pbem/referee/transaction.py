@@ -18,6 +18,12 @@ from pbem.store.tables import Game, Member, Person
 _GAME_WITH_MEMBERS = (
     select(Game, Member).outerjoin(Member).where(col(Game.id) == bindparam("game")).order_by(col(Member.id))
 )
+_THEIR_GAMES = (
+    select(Game.key, Game.id, Member.role, Game.status)
+    .join(Member)
+    .where(col(Member.address) == bindparam("address"))
+    .order_by(col(Game.id))
+)
 _PERSON = select(Person).where(col(Person.address) == bindparam("address"))
 
 
@@ -43,9 +49,12 @@ class Transaction:
     def tables_of(self, address: str, roles: Sequence[Role] = (Role.PLAYER, Role.WATCHER)) -> list[Table]:
         """The unfinished games in which this address plays or watches, or has another of these roles."""
         self.session.flush()
-        theirs = select(Game.id).join(Member).where(Member.address == address, col(Game.status).in_(OPEN))
-        found = self.session.exec(theirs.where(col(Member.role).in_(roles)).order_by(col(Game.id)))
-        return [self.table(game_id) for game_id in found.all()]
+        return [self.table(game_id) for game_id in self.games_of(address, roles).values()]
+
+    def games_of(self, address: str, roles: Sequence[Role] = (Role.PLAYER, Role.WATCHER)) -> dict[str, int]:
+        """The same as keys and ids, without what this transaction has yet to write. It loads no game."""
+        found = self.session.connection().execute(_THEIR_GAMES, {"address": address})
+        return {key: game_id for key, game_id, role, status in found if role in roles and status in OPEN}
 
     def finished_tables_of(self, address: str, most: int) -> list[Table]:
         """The games that this address has played to the end, the latest first."""

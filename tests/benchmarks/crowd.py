@@ -51,5 +51,5 @@ class Crowd:
         number = chance.randint(2, self.games)
         recipient = f"dividends+{_token(number, self.report.token)}@example.org"
         head = f"Message-ID: <{serial}.{len(shape)}@example.com>\r\n".encode()
-        mail = SHAPES[shape](f"bid {50 + serial % 40}", self.report)
+        mail = SHAPES[shape]("bid 50", self.report)  # the minimum, as a copy may have no cash
         return recipient, head + mail.replace(b"<ann@", f"<{number}ann@".encode(), 1)

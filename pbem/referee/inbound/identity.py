@@ -87,7 +87,7 @@ def others_in_subject(tx: Transaction, mail: Mail, address: str, keyed: Table) -
     subject = fold(mail.subject)
     if f"[{keyed.game.key}]" in subject or not (words := set(re.findall(r"[\w-]+", subject))):
         return []
-    return [table for table in tx.tables_of(address) if table is not keyed and table.game.key in words]
+    return [tx.table(each) for key, each in tx.games_of(address).items() if key in words and each != keyed.game.id]
 
 
 def game_in_commands(tx: Transaction, address: str, said: Sequence[Said]) -> Table | None:
