@@ -86,8 +86,8 @@ def _is_only_sayings_or_a_name(p: Passage) -> bool:
 
 
 def _are_initials(p: Passage) -> bool:
-    is_short = len(p.words) < 4 and all(t.has_capital and len(t.text) == 1 for t, _ in p.solid)
-    return is_short and not p.has("negation") and "?" not in p.ending
+    is_short = len(p.words) < 4 and all(len(word) == 1 and word.isalpha() for word in p.words)
+    return is_short and p.solid[0][0].has_capital and set(p.ending) <= {"."}
 
 
 def _takes_back(p: Passage) -> bool:
@@ -147,16 +147,15 @@ def _announces_the_orders(p: Passage) -> bool:
 
 
 def _opens_the_order(p: Passage) -> bool:
-    """As in "be so good as to" and "I had a cup of tea and": the order's own sentence opens without any doubt."""
+    """As in "kindly assist to" and "I had a cup of tea and". An unknown verb, as in "I dread to", may deny it."""
     if not (p.leads_on and p.sentence.commands) or p.position.is_after or "?" in p.sentence.punctuation:
         return False
-    if p.is_before_a_subject and p.ends_with("contrast") and not p.has("condition hedge elsewhen company number"):
-        return True  # "sorry Walt, but I lower oil"
-    if p.words[-1] not in phrases("and") and ":" not in p.ending and not p.has("personal requests"):
-        return False
-    is_anothers = p.has("others player") and not (p.is_before_a_subject and p.words[-1] in phrases("and"))
-    is_told = p.has("traded reports past") and not (p.is_before_a_subject and p.words[-1] in phrases("and"))
-    return not (p.has(f"{DOUBT} question number other_company quantity") or is_anothers or is_told)
+    if p.is_before_a_subject and p.ends_with("contrast"):  # "sorry Walt, but I lower oil"
+        return not p.has("condition hedge elsewhen company number")
+    is_own_clause = p.is_before_a_subject and p.words[-1] in phrases("and")
+    is_told = p.has("others player traded reports past")
+    is_open = is_own_clause or (not is_told and (":" in p.ending or p.opens_with("requests")))
+    return is_open and not p.has(f"{DOUBT} question number other_company quantity")
 
 
 def _leads_on(p: Passage) -> bool:
@@ -186,7 +185,10 @@ def _explains_a_bid(p: Passage) -> bool:
     )
     is_reason = (p.has("bid_word") and not p.has("negation")) or (p.has(CHAT) and not p.has("pointer trade order_noun"))
     return (
-        p.position.only_bids and len(p.words) > 3 and is_reason and not (has_weight or p.refuses or p.has("quantity"))
+        p.position.only_bids
+        and len(p.words) > 3
+        and is_reason
+        and not (has_weight or p.refuses or p.has("quantity traded"))
     )
 
 
@@ -266,11 +268,16 @@ def _has_its_own_subject(p: Passage) -> bool:
 
 
 def _is_idle(p: Passage) -> bool:
-    """As in "Remain blessed,": a sign-off or a finished remark, with no word of the game or of doubt."""
-    has_weight = p.has(f"{GAME} {DOUBT} pointer quantity number personal question traded reports")
-    is_sign_off = p.ending == "," and not p.sentence.commands
-    is_remark = p.is_closed and p.solid[0][0].has_capital and (p.topics > 1 or ("!" in p.ending and len(p.words) > 2))
-    return len(p.words) > 1 and not has_weight and (is_sign_off or is_remark or p.position.is_signed)
+    """As in "Remain blessed," and "Kettle's on.": a sign-off or a finished remark, with no word of game or doubt."""
+    if p.has(f"{GAME} {DOUBT} quantity number question traded reports"):
+        return False
+    if p.has("pointer personal"):
+        is_of_another = p.topics > 0 and len(p.words) > 4 and not (p.has("past") or p.opens_with("pointer personal"))
+        return p.is_closed and is_of_another
+    is_sign_off = p.ending == "," and not p.sentence.commands and p.solid[0][0].has_capital
+    is_remark = p.is_closed and p.solid[0][0].has_capital
+    is_foreign = p.topics > 1 and not p.classes and len(p.words) > 2 and p.solid[0][0].has_capital
+    return p.position.is_signed or is_sign_off or is_foreign or (len(p.words) > 1 and is_remark)
 
 
 def _is_an_afterthought(p: Passage) -> bool:
@@ -279,7 +286,7 @@ def _is_an_afterthought(p: Passage) -> bool:
     is_at_the_orders = p.has("pointer") and (p.opens_with("pointer") or p.has("traded past") or p.topics < 2)
     is_long = (p.topics > 2 or (p.topics > 1 and p.has(CHAT))) and not p.has("past")
     return is_long and not (
-        has_weight or is_at_the_orders or p.refuses or p.opens_with("contrast") or p.ends_with("negation")
+        has_weight or is_at_the_orders or p.refuses or p.opens_with("contrast negation") or p.ends_with("negation")
     )
 
 

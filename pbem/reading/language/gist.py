@@ -45,6 +45,8 @@ def _trades(sentence: Sentence) -> Iterator[Clause]:
                 break
             for item in sentence.matcher.clauses_at(start):
                 count = item.get("count")
+                if count == "ALL" and not phrases("one").isdisjoint(between.words):
+                    continue  # "a part of my rail" is not all of it
                 if item.role == ITEM and item.get("company") and (count.isdigit() or (count and "SELL" in verbs)):
                     yield Clause(min(verbs), at, item.end, item.found + _notes(start - at))
 

@@ -7,7 +7,7 @@ from pbem.reading.language.reasons import Misread
 from pbem.reading.language.requests import MAY_BE_EMPTY, TALK
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, QUOTES, SIGN, WORD, Token
-from pbem.reading.language.vocabulary import ORDER_VERBS, ORDER_WORDS, phrases
+from pbem.reading.language.vocabulary import COMMAND_WORDS, ORDER_VERBS, ORDER_WORDS, phrases
 from pbem.reading.language.word_classes import hints, trade_verb
 from pbem.reading.language.wording import DOUBT, Wording
 from pbem.reading.language.zones import find_zones
@@ -16,6 +16,8 @@ from pbem.verbs import VERBS, Reach
 _IN_THE_WAY = frozenset({"takes_back", "condition", "elsewhen", "quantity"})
 _IN_THE_WAY_OF_THE_VERB = frozenset({"hedge", "negation", "traded", "others", "asks"})
 _LONGEST_REQUEST = 30
+_GUESSED = (("mark", "skips"),)
+"""For a clause that spans words which no pattern matched, so that they are listed as unread."""
 
 
 def order_within(sentence: Sentence) -> Sentence | None:
@@ -120,7 +122,11 @@ def request_within(sentence: Sentence) -> Sentence | None:
             or verb.name == "YES"
         )
         is_meant = clause in found and (is_asked or words.has("personal") or verb.name == "YES")
-        is_sure = (is_meant and is_harmless) or (changes_nothing and is_asked) or _assents(clause, words)
+        is_sure = (
+            (is_meant and is_harmless)
+            or (changes_nothing and is_asked)
+            or (_assents(clause, words) and "?" not in sentence.ending)
+        )
         if verb.name == "PASS":
             is_sure = words.has("personal announces") and not words.has(
                 "others player question reports condition hedge elsewhen object"
@@ -140,14 +146,17 @@ def _zone_within(sentence: Sentence) -> Clause | None:
     starts = (at for at, token in enumerate(tokens) if at and token.has_capital and len(token.text) > 2)
     spans = ((at, end) for at in starts for end in range(at + 1, min(at + 3, len(tokens)) + 1))
     zones = {zone for at, end in spans for zone in find_zones(sentence.matcher.typed(at, end))}
-    notes = (("argument", min(zones, default="")), ("mark", "skips"))
+    notes = (("argument", min(zones, default="")), *_GUESSED)
     return Clause("TIMEZONE", 0, len(tokens), notes) if len(zones) == 1 else None
 
 
 def _assents(hint: Clause, words: Wording) -> bool:
-    """Whether a hint at yes has a word such as "invitation" beside it, and no doubt."""
+    """Whether a hint at yes opens a short sentence or stands by a word such as "invitation", with no doubt."""
     others = words.solid[: hint.start] + words.solid[hint.end :]
-    return hint.role == "YES" and any("assent" in classes for _, classes in others) and not words.has(DOUBT)
+    opens_with_yes = hint.start < 2 and COMMAND_WORDS.get(words.words[hint.start]) == "YES"
+    is_plain = opens_with_yes and not words.has("reports past player") and len(words.words) < 5
+    is_backed = is_plain or any("assent" in classes for _, classes in others)
+    return hint.role == "YES" and is_backed and not words.has(DOUBT)
 
 
 def _implied(sentence: Sentence) -> list[Clause]:
@@ -157,9 +166,9 @@ def _implied(sentence: Sentence) -> list[Clause]:
         return []
     is_now = any("announces" in each and "order_noun" not in each for _, each in words.solid)
     if words.has("negation") and words.has("trade order_noun") and is_now:
-        return [Clause("PASS", 0, count)]
+        return [] if words.has("quantity takes_back") else [Clause("PASS", 0, count, _GUESSED)]
     is_assent = words.has("assent") and not words.has(f"{DOUBT} banter small_talk")
-    return [Clause("YES", 0, count)] if is_assent else []
+    return [Clause("YES", 0, count, _GUESSED)] if is_assent else []
 
 
 def _hinted(tokens: Sequence[Token]) -> list[Clause]:

@@ -70,7 +70,9 @@ def _stands_out(clause: Clause, sentence: Sentence) -> bool:
     if (
         clause.role == "BID"
         and not clause.has("skips")
-        and any(each.role == "BID" and not each.get("place") for each in sentence.commands)
+        and any(
+            each.role == "BID" and not each.get("place") and each.start != clause.start for each in sentence.commands
+        )
     ):
         return False  # as in "I bid 145, because Bob bids 140"
     if clause.has("skips") and clause.role == "BID":

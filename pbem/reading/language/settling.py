@@ -106,6 +106,8 @@ def _mended(sentence: Sentence, trade: Clause | None, has_commands: bool) -> Pie
         return sentence
     if found := respelt(sentence) or faults.bad_argument(sentence):
         return found
+    if not sentence.commands and not (limited := with_limits(sentence, trade)).unread:
+        return limited
     sentence = with_limits(loosely_read(sentence) or sentence, trade)
     broken = next((clause for clause in sentence.unread if faults.looks_like_order(sentence, clause)), None)
     is_alone = not sentence.commands and not has_commands

@@ -72,7 +72,7 @@ class Builder:
                 clause.role == COURTESY
                 and self._open is statement
                 and self._leads == {"and"}
-                and clause.end - clause.start > 1
+                and (clause.end - clause.start > 1 or (clause.has("signs") and clause.has("polite")))
             ):
                 self._open, self._leads = None, set()  # "and good luck"
             elif clause.is_command:
@@ -264,5 +264,7 @@ def _check_form(sentence: Sentence, statement: Statement) -> None:
     is_exclaimed = bool(set(sentence.ending) - {"."}) or any(clause.role == TAIL for clause in sentence.clauses)
     if only and only.role in _MOVES and only.has("terse") and is_exclaimed and not sentence.has("polite"):
         statement.ask(Misread.NOT_SURE)  # "Oil up again!" may be news
+    if sentence.unread and any(c.role in _LIMITS and not c.get("count") for c in sentence.commands):
+        statement.ask(Misread.NOT_SURE)  # in "buy oil, a fair amount" the unread words give the count
     if sentence.unread and any(verb.is_final for verb in verbs):
         statement.ask(Misread.EXTRA_WORDS)

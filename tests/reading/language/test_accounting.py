@@ -136,6 +136,18 @@ def test_commands_that_may_clash_or_lack_a_part_are_a_question(text):
     assert read(text).problems
 
 
+@pytest.mark.parametrize(
+    "text", ["Bid small money for me, not too much.", "Buy oil, a fair quantity.", "Please sell a part of my rail."]
+)
+def test_an_order_whose_amount_is_in_unread_words_is_not_carried_out(text):
+    assert read(text).commands == []
+
+
+def test_a_pass_that_is_only_implied_cools_off():
+    script = read("I place no order this year")
+    assert (listed(script.commands), script.unread) == ("PASS", ["I place no order this year"])
+
+
 def test_an_everyday_word_of_another_language_is_no_command():
     assert read("Dire straits, this market.").entries == read("dire straits", language="en").entries == []
     assert (
