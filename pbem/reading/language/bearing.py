@@ -154,7 +154,9 @@ def _opens_the_order(p: Passage) -> bool:
         return not p.has("condition hedge elsewhen company number")
     is_own_clause = p.is_before_a_subject and p.words[-1] in phrases("and")
     is_told = p.has("others player traded reports past")
-    is_open = is_own_clause or (not is_told and (":" in p.ending or p.opens_with("requests")))
+    plays_a_card = p.has("card_word") and all(each.role in ("RAISE", "LOWER") for each in p.sentence.commands)
+    is_own_act = p.has("personal") and p.topics <= plays_a_card
+    is_open = is_own_clause or (not is_told and (":" in p.ending or p.opens_with("requests") or is_own_act))
     return is_open and not p.has(f"{DOUBT} question number other_company quantity")
 
 

@@ -39,7 +39,7 @@ _NUMBER_STARTS = frozenset(phrase.split()[0] for phrase in NUMBER_WORDS)
 
 BULLET = re.compile(
     r"[\s*_]*(?:[-=]>|[-–—+•·◦▪■‣⁃∙●○→►▶➢➤✓✔\uf0a7\uf0b7]+|o\s|[(#]?[0-9]{1,3}\s?[.):/°-](?![0-9])|"
-    r"\(?(?:[a-zA-Z]|[ivx]{2,4})\)|(?:[a-d]|[ivx]{1,4})\.\s)?[\s*_]*"
+    r"\(?(?:[a-zA-Z]|[ivx]{2,4})\)|(?:[a-dA-D]|[ivx]{1,4})\.\s)?[\s*_]*"
 )
 _TOKEN = re.compile(
     r"(?P<address>(?<![^\s<(,;:])[^\s@<>(),;:]{1,64}@[^\W\d][\w.-]{0,250}\w)"
