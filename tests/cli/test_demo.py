@@ -23,6 +23,7 @@ def test_the_demo_plays_a_game_and_leaves_every_mail_to_browse(host):
     assert {f"mails/{path.name}" for path in out.glob("mails/*")} | {"game.html"} == links
 
 
+@pytest.mark.slow
 def test_one_can_take_a_seat_and_mistype(host):
     printed = host.says("demo", "--play", typed="bdi 100\nyes\n" + "pass\n" * 10)
     assert "Did you mean “BID 100”?" in " ".join(printed.split()) and "The ranking" in printed

@@ -7,6 +7,7 @@ import pytest
 from pbem.engine.record import replay
 from pbem.engine.rules import Rules
 from pbem.store.tables import Alert, Game
+from tests.support.quick import examples
 
 USUAL = ["pass", "yes", "yes", "bid 100", "buy 1 oil", "sell all oil", "raise oil", "hello", "buy 2 steal", "status"]
 RARE = """wait|ready|cancel|try|history|games|help|say hi|TELL Bob hi|away 3d|away off|NAME {name}|language fr|friday
@@ -43,6 +44,6 @@ def wander(world, seed, moves):
         assert replay(table.record).states[-1].board == table.board
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(examples(4)))
 def test_nothing_raises_no_game_hangs_and_all_fall_silent_in_the_end(make_world, seed):
     wander(make_world(organisers=["*"], limits={"stranger_answers_per_day": 99}), seed, 80)

@@ -14,6 +14,7 @@ from pbem.reading.mail import open_mail, read_commands
 from pbem.reports.plaintext import columns
 from tests.reports.letters import every_kind
 from tests.support.clients import as_text, mail_of
+from tests.support.quick import some
 from tests.support.samples import LONG_NAMES
 
 KEPT_BY_MAIL_PROGRAMS = "html head meta title style body div table tbody tr td th p h1 h2 b a span br ul li img"
@@ -55,7 +56,7 @@ def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
     texts = (
         text for mail in every_kind(language).values() for text in (mail.text, as_text(mail).replace("\n", "\n\n"))
     )
-    for paragraph in {" ".join(each.split()) for text in texts for each in text.split("\n\n")}:
+    for paragraph in some(sorted({" ".join(each.split()) for text in texts for each in text.split("\n\n")})):
         for lines in {tuple(textwrap.wrap(paragraph, width, break_long_words=False)) for width in (8, 18, 33, 72)}:
             script = read_script(lines, setting, DEFAULT_RULES, wrapped=False, most=999)
             is_pasted_example = len(lines) == 1 and re.fullmatch(r"[“«][^“«]*[”»]( \(.*\))?", paragraph)

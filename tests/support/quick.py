@@ -10,6 +10,8 @@ from sqlalchemy import event
 
 from pbem.store import database
 
+IN_CI = bool(os.environ.get("CI"))
+
 
 @cache
 def new_database():
@@ -39,4 +41,9 @@ def speed_up():
 
 def examples(count):
     """For a costly property test. CI tries them all, and any other run a quarter."""
-    return count if os.environ.get("CI") else max(count // 4, 2)
+    return count if IN_CI else max(count // 4, 2)
+
+
+def some(cases):
+    """Likewise for a long list: all of it in CI, and otherwise every fourth."""
+    return list(cases)[:: 1 if IN_CI else 4]

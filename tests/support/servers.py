@@ -142,8 +142,17 @@ class Dovecot:
         self.validity += 1
         with self._changing, self.client() as client:
             client.select_folder("INBOX")
-            if old := client.search():
-                client.copy(old, "INBOX")
+            for tries_left in (2, 1, 0):  # Dovecot lists a mail whose file was deleted until it has tried to open it
+                try:
+                    if old := client.search():
+                        client.copy(old, "INBOX")
+                    break
+                except IMAPClient.Error:
+                    if not tries_left:
+                        raise
+                    self.doveadm("force-resync", "-u", SERVER, "INBOX")
+                    client.select_folder("INBOX")
+            if old:
                 client.delete_messages(old)
                 client.expunge()
         self.doveadm("mailbox", "update", "-u", SERVER, "--uid-validity", str(self.validity), "INBOX")

@@ -19,9 +19,9 @@ def verdict(typed, meant):
     return "one YES away" if script.problems and listed(script.corrected()) == meant else "not understood"
 
 
-def score(path):
+def score(path, choose=list):
     rows = table(Path(path).read_text(encoding="utf-8"))
-    return [(verdict(typed, meant), typed, meant) for typed, meant in rows]
+    return [(verdict(typed, meant), typed, meant) for typed, meant in choose(rows)]
 
 
 if __name__ == "__main__":

@@ -17,12 +17,13 @@ from pbem.reading.text import any_of, plain
 from tests.reading.language.score import score
 from tests.reading.language.support import listed, read, runs_at_once, table
 from tests.support.clients import mail_of
+from tests.support.quick import examples, some
 
 REPLIES = Path(__file__).with_name("replies.txt")
 
 
 def test_the_collected_replies_meet_the_targets():
-    counts = Counter(result for result, _, _ in score(REPLIES))
+    counts = Counter(result for result, _, _ in score(REPLIES, some))
     meant = counts["understood"] + counts["one YES away"] + counts["not understood"]
     assert counts["wrong at once"] == 0
     assert counts["wrong after cooling off"] <= 0.005 * counts.total()
@@ -48,7 +49,7 @@ JOB_OR_CONTACT = rf"\b{any_of(phrases('job'))}\b|www|(?:[0-9] ?){{7}}"
 FOOTERS = ("Sent from", "Envoyé de", "Von meinem", "This message is confidential", "This is not an offer")
 
 
-@settings(max_examples=600)
+@settings(max_examples=examples(600))
 @given(st.sampled_from(MAILS), ADDED)
 def test_no_added_sentence_lets_orders_run_at_once_unless_it_is_a_command_or_a_courtesy(mail, added):
     script, without = read(mail.format(added)), read(mail.format(""))
