@@ -1,5 +1,6 @@
 """Wires the parts together and runs them: one thread each for mail in, the referee, mail out and housekeeping."""
 
+import gc
 import logging
 import math
 import threading
@@ -39,6 +40,12 @@ _KEEP_HOUSE_EVERY = 0.9
 """Seconds. It mostly falls in an idle turn of the loop, and so delays no receipt."""
 _SUSPENDED_AFTER = 120
 """Seconds of real time between two turns of the loop that mean that the machine slept."""
+
+
+def collect_garbage_seldom() -> None:
+    """For a process that only serves, once it has started. Else collections take most of the time for a long text."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def open_referee(config: Config, now: Now = system_time) -> Referee:

@@ -30,12 +30,11 @@ def serve(
     config: ConfigOption = None,
 ) -> None:
     """Run the server until it is stopped."""
-    import gc
     import logging
     import signal
 
     from pbem.config import load_config
-    from pbem.server import Server
+    from pbem.server import Server, collect_garbage_seldom
 
     settings = load_config(config)
     server = Server(settings)
@@ -53,8 +52,7 @@ def serve(
         ways_in += [f"IMAP at {settings.imap.host}"] if settings.imap else []
         way_out = settings.smtp.host if settings.smtp else f"the Maildir {settings.data / 'maildir'}"
         log.info("serving %s: in by %s, out through %s", settings.address, " and ".join(ways_in), way_out)
-        gc.freeze()  # what start-up has loaded stays, so no collection need look at it again
-        gc.set_threshold(10_000)
+        collect_garbage_seldom()
         server.stopping.wait()
     log.info("stopped")
 

@@ -3,6 +3,7 @@
 from statistics import median
 
 from pbem.reading.mail import open_mail, read_commands
+from pbem.server import collect_garbage_seldom
 from tests.benchmarks.timing import seconds
 from tests.support.clients import CLIENTS, mail_of
 from tests.support.samples import samples
@@ -58,6 +59,7 @@ def reading():
     report, new = samples()["report"], f"Hi all,\n\n{CHAT}\nbuy 2 steel max 1400\nraise steel\n\n"
     usual, large = CLIENTS["gmail"](new, report), CLIENTS["gmail"](new * 10, _Tenfold(report))
     assert len(read_commands(open_mail(large)).script.commands) == 20
+    collect_garbage_seldom()  # as `pbem serve` does
     yield f"reading a Gmail reply of {len(usual) // 1000} KB", 1000 * _read(usual), "ms", 5
     canonical, idiom = (
         mail_of("buy 2 steel"),

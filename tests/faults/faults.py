@@ -100,8 +100,9 @@ def withheld_mail(round):
 
 
 def deadly_mail(round):
-    eventually(lambda: round.tries_to_deliver(DEADLY + b"\r\n" + _from_a_stranger()))
-    lines = len(round.host.log)
+    """The listener stores it first, so the server may die before it has acknowledged the mail."""
+    lines, mail = len(round.host.log), DEADLY + b"\r\n" + _from_a_stranger()
+    eventually(lambda: round.host.process.poll() is not None or round.tries_to_deliver(mail))
     for _ in range(5):
         eventually(lambda: round.host.process.poll() is not None or "set aside" in "".join(round.host.log[lines:]))
         if round.host.process.poll() is None:
