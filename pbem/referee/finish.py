@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Announcement, CatchUp, Change, Changed, Moved, NewClock, Send
-from pbem.referee.outbound.bulletins import send_unheard, store_bulletin
+from pbem.referee.outbound.bulletins import are_due, send_unheard, store_bulletin
 from pbem.referee.outbound.outbox import post
 from pbem.referee.outbound.replies import Replier, Verdict
 from pbem.referee.outbound.reports import due_a_report, report_to
@@ -36,7 +36,7 @@ def finish(
     if replier and may_answer:
         replier.answer(verdict)
     for table in map(tx.table, _games(changes)):
-        if table.game.bulletins_due_at and table.game.bulletins_due_at <= tx.now:
+        if are_due(tx, table):
             send_unheard(tx, table)
         set_alarm(table)
 

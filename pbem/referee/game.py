@@ -15,6 +15,7 @@ from pbem.engine.rules import Rules
 from pbem.engine.state import Board, State
 from pbem.engine.stored_rules import stored_rules
 from pbem.referee.names import shown
+from pbem.referee.standing_orders import for_phase
 from pbem.reports.views import GameView
 from pbem.statuses import LIVE, OPEN, Control, Role, Status
 from pbem.store.tables import Game, Member
@@ -147,9 +148,7 @@ class Table:
         return [player for player in self.up() if player.control == Control.PERSON and not self._is_ready(player)]
 
     def _is_ready(self, player: Member) -> bool:
-        if self.board.phase == "auction":
-            return player.bid is not None and not (player.bid_held or player.bid_cools_at)
-        return player.market is not None and not (player.market_held or player.market_cools_at)
+        return for_phase(player, self.board.phase).is_ready
 
     def owing(self) -> list[Member]:
         """Those awaited who have sent nothing."""

@@ -13,7 +13,7 @@ from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
 from pbem.referee.caller import Caller, Refusal, Refused
 from pbem.referee.changes import Changes, note
-from pbem.referee.game import Table
+from pbem.referee.standing_orders import both_kinds, for_phase
 from pbem.reports.views import NoteKind
 
 
@@ -68,18 +68,17 @@ def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
     if not open_kind and Pass() in orders:
         open_kind.append(Pass())
     changes: Changes = []
-    if table.is_owing(player) and open_kind and table.game.opened_at and not getattr(player, f"{_open(table)}_date"):
+    is_first_answer = table.is_owing(player) and not for_phase(player, table.board.phase).written_at
+    if is_first_answer and open_kind and table.game.opened_at:
         player.replies += 1
         player.reply_seconds += max(0, int((caller.written_at - table.game.opened_at).total_seconds()))
-    for kind, new in (("bid", bid), ("market", market)):
-        if new and caller.wrote_before(getattr(player, f"{kind}_date")):
+    for kept, new in zip(both_kinds(player), (bid, market), strict=True):
+        if new and caller.wrote_before(kept.written_at):
             changes.append(note(Told.OLDER))
         elif new:
-            setattr(player, kind, "\n".join(map(str, new)))
-            setattr(player, f"{kind}_date", caller.written_at)
-            setattr(player, f"{kind}_cools_at", None)
+            kept.text, kept.written_at, kept.cools_at = "\n".join(map(str, new)), caller.written_at, None
             if player.wait_date and caller.wrote_before(player.wait_date):  # that WAIT overtook these orders
-                setattr(player, f"{kind}_held", not (player.ready_date and player.ready_date >= player.wait_date))
+                kept.is_held = not (player.ready_date and player.ready_date >= player.wait_date)
     if player.missed:
         player.missed = 0
     must_wait = table.board.phase == "auction" or table.awaited()  # else the report tells what happened
@@ -88,10 +87,6 @@ def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
         if must_wait and not table.board.shares[sale.company][player.seat or 0]:
             changes.append(note(Told.NOT_HELD, order=sale))
     return changes
-
-
-def _open(table: Table) -> str:
-    return "bid" if table.board.phase == "auction" else "market"
 
 
 def on_try(caller: Caller) -> Changes:

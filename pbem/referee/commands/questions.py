@@ -8,7 +8,6 @@ from pbem.referee.commands import steering
 from pbem.referee.commands.invitations import Guest
 from pbem.referee.game import Table
 from pbem.referee.play.cooling import cooling
-from pbem.referee.schedule.deadlines import refit
 from pbem.reports.views import NoteKind
 from pbem.statuses import Role
 
@@ -30,16 +29,9 @@ def on_no(caller: Caller) -> Changes:
     table, player = caller.table, caller.member
     if table and caller.is_invited:
         return [*_decline(caller, table), note(Told.YOU_DECLINED, game=table.game.name)]
-    if (
-        table
-        and player
-        and (kinds := [kind for kind in cooling(player) if not caller.wrote_before(getattr(player, f"{kind}_date"))])
-    ):
-        for kind in kinds:
-            steering.withdraw(caller, player, kind)
-        refit(caller.tx, table)
-        return [note(steering.Told.CANCELLED)]
-    return [note(Told.LEFT_AS_IT_WAS)]
+    cooling_off = cooling(player) if table and player else []
+    kinds = [orders for orders in cooling_off if not caller.wrote_before(orders.written_at)]
+    return steering.withdraw(caller, kinds) if kinds else [note(Told.LEFT_AS_IT_WAS)]
 
 
 def _decline(caller: Caller, table: Table) -> Changes:

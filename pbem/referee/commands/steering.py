@@ -7,8 +7,8 @@ from pbem.engine.reasons import Reason
 from pbem.referee.caller import Caller, Refusal
 from pbem.referee.changes import Changes, note
 from pbem.referee.commands.orders import Told as OrdersTold
-from pbem.referee.play.cooling import KINDS
 from pbem.referee.schedule.deadlines import refit
+from pbem.referee.standing_orders import StandingOrders, both_kinds
 from pbem.reports.views import NoteKind
 from pbem.store.tables import Member
 
@@ -25,10 +25,13 @@ _OLDER = note(OrdersTold.OLDER)
 
 
 def on_cancel(caller: Caller) -> Changes:
-    table, player = caller.seated()
-    kinds = _steered(caller, player)
-    for kind in kinds:
-        withdraw(caller, player, kind)
+    return withdraw(caller, _steered(caller, caller.seated()[1]))
+
+
+def withdraw(caller: Caller, kinds: list[StandingOrders]) -> Changes:
+    table, _ = caller.seated()
+    for orders in kinds:
+        orders.clear(caller.written_at)
     refit(caller.tx, table)
     return [note(Told.CANCELLED) if kinds else _OLDER]
 
@@ -39,9 +42,8 @@ def on_wait(caller: Caller) -> Changes:
     kinds = _steered(caller, player)
     if not kinds or caller.wrote_before(player.ready_date):
         return [_OLDER]
-    for kind in written_in(caller, player) or kinds:
-        setattr(player, f"{kind}_held", True)
-        setattr(player, f"{kind}_cools_at", None)
+    for orders in written_in(caller, player) or kinds:
+        orders.is_held, orders.cools_at = True, None
     return []
 
 
@@ -50,34 +52,31 @@ def on_ready(caller: Caller) -> Changes:
     kinds = _steered(caller, player)
     if not kinds or caller.wrote_before(player.wait_date):
         return [_OLDER]
-    for kind in kinds:
-        setattr(player, f"{kind}_held", False)
-        setattr(player, f"{kind}_cools_at", None)
+    for orders in kinds:
+        orders.is_held, orders.cools_at = False, None
     return []
 
 
 def note_dates(caller: Caller, player: Member, verbs: Collection[str]) -> None:
     """Keep when a CANCEL, UNDO, WAIT or READY was written, even if it is refused: its orders may be on their way."""
-    withdrawn = KINDS if "CANCEL" in verbs else ("market",) if "UNDO" in verbs else ()
-    columns = [f"{kind}_date" for kind in withdrawn if getattr(player, kind) is None]
-    for column in (*columns, *(f"{verb.lower()}_date" for verb in ("WAIT", "READY") if verb in verbs)):
-        if not caller.wrote_before(getattr(player, column)):
-            setattr(player, column, caller.written_at)
+    for orders in both_kinds(player):
+        is_withdrawn = "CANCEL" in verbs or ("UNDO" in verbs and orders.kind == "market")
+        if is_withdrawn and orders.text is None and not caller.wrote_before(orders.written_at):
+            orders.written_at = caller.written_at
+    if "WAIT" in verbs and not caller.wrote_before(player.wait_date):
+        player.wait_date = caller.written_at
+    if "READY" in verbs and not caller.wrote_before(player.ready_date):
+        player.ready_date = caller.written_at
 
 
-def withdraw(caller: Caller, player: Member, kind: str) -> None:
-    for column, value in (("", None), ("_date", caller.written_at), ("_held", False), ("_cools_at", None)):
-        setattr(player, kind + column, value)
+def written_in(caller: Caller, player: Member) -> list[StandingOrders]:
+    """The standing orders that came in this very mail."""
+    return [orders for orders in both_kinds(player) if orders.text and orders.written_at == caller.written_at]
 
 
-def written_in(caller: Caller, player: Member) -> list[str]:
-    """The kinds of standing order that came in this very mail."""
-    return [kind for kind in KINDS if getattr(player, kind) and getattr(player, f"{kind}_date") == caller.written_at]
-
-
-def _steered(caller: Caller, player: Member) -> list[str]:
-    """The kinds of standing order that this mail can be about: those not written after it."""
-    standing = [kind for kind in KINDS if getattr(player, kind) is not None]
+def _steered(caller: Caller, player: Member) -> list[StandingOrders]:
+    """The standing orders that this mail can be about: those not written after it."""
+    standing = [orders for orders in both_kinds(player) if orders.text is not None]
     if not standing:
         raise Refusal(Why.NO_STANDING_ORDERS)
-    return [kind for kind in standing if not caller.wrote_before(getattr(player, f"{kind}_date"))]
+    return [orders for orders in standing if not caller.wrote_before(orders.written_at)]

@@ -10,7 +10,8 @@ from pbem.referee.commands.steering import written_in
 from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.outcomes import Outcome
 from pbem.referee.offers import Offer
-from pbem.referee.play.cooling import KINDS, cool_off, cooling
+from pbem.referee.play.cooling import cool_off, cooling
+from pbem.referee.standing_orders import StandingOrders, both_kinds
 from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, Role
 
@@ -34,14 +35,14 @@ def with_unread_text(case: Case, outcome: Outcome) -> Outcome:
         changes.append(note(Told.UNREAD, lines=unread[:_MOST_NAMED], talk=talk if may_pass_on else None))
     if not (is_playing and table and player and table.game.status in LIVE and (kinds := _to_cool(case, outcome))):
         return replace(outcome, changes=changes)
-    until = cool_off(caller.tx, table, player, kinds)
+    until = cool_off(caller.tx, table, kinds)
     if outcome.verdict:
         return replace(outcome, changes=changes)
     told = note(Told.COOLING, until=max(until, caller.tx.now).isoformat())
     return Outcome(f"{outcome.summary}, cooling off", [told, Offer((_READY,)), *changes])
 
 
-def _to_cool(case: Case, outcome: Outcome) -> list[str]:
+def _to_cool(case: Case, outcome: Outcome) -> list[StandingOrders]:
     """A refused mail may be an attempt to correct the orders that are cooling off, so their time starts again."""
     caller, player = case.caller, case.caller.member
     if player is None:
@@ -50,5 +51,6 @@ def _to_cool(case: Case, outcome: Outcome) -> list[str]:
         return cooling(player) if outcome.verdict.kind == "error" and case.has_key else []
     if not case.script.unread:
         return []
-    kinds = KINDS if _READY in case.commands else written_in(caller, player) if only_orders(case.script.said) else ()
-    return [kind for kind in kinds if getattr(player, kind) and not getattr(player, f"{kind}_held")]
+    sent = written_in(caller, player) if only_orders(case.script.said) else []
+    kinds = both_kinds(player) if _READY in case.commands else sent
+    return [orders for orders in kinds if orders.text and not orders.is_held]

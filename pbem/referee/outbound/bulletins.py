@@ -36,6 +36,11 @@ def store_bulletin(tx: Transaction, news: Announcement) -> None:
     tx.session.flush()
 
 
+def are_due(tx: Transaction, table: Table) -> bool:
+    """Whether the bulletins can wait no longer for a report."""
+    return table.game.bulletins_due_at is not None and table.game.bulletins_due_at <= tx.now
+
+
 def audience(table: Table) -> list[tuple[Member, str]]:
     """The members who get mail, with their addresses."""
     listening = (member for member in table.members if member.role in (Role.PLAYER, Role.WATCHER))

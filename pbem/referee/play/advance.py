@@ -13,6 +13,7 @@ from pbem.referee.league.scores import league_news
 from pbem.referee.names import unique_name
 from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.schedule.deadlines import open_wait, refit
+from pbem.referee.standing_orders import StandingOrders
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Role, Status
@@ -77,11 +78,9 @@ def resolve(table: Table) -> None:
     if in_auction:
         table.add_step(orders)
     for player, own in zip(up, orders, strict=True):
-        if in_auction:
-            player.bid, player.bid_date, player.bid_held, player.bid_cools_at = None, None, False, None
-        else:
+        if not in_auction:
             table.add_turn(own)
-            player.market, player.market_date, player.market_held, player.market_cools_at = None, None, False, None
+        StandingOrders(player, "bid" if in_auction else "market").clear()
     if table.board.phase == "over":
         apply(table.game, Event.FINISH)
 

@@ -5,42 +5,38 @@ from datetime import datetime, timedelta
 from sqlmodel import col, select
 
 from pbem.referee.game import Table
+from pbem.referee.standing_orders import StandingOrders, both_kinds
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
 from pbem.store.tables import Member, Outgoing
 
-KINDS = ("bid", "market")
 _PROMPTLY = timedelta(minutes=1)
 
 
-def cooling(player: Member) -> list[str]:
-    """The kinds of order that are cooling off."""
-    return [kind for kind in KINDS if getattr(player, f"{kind}_cools_at")]
+def cooling(player: Member) -> list[StandingOrders]:
+    return [orders for orders in both_kinds(player) if orders.cools_at]
 
 
-def cool_off(
-    tx: Transaction, table: Table, player: Member, kinds: list[str], since: datetime | None = None
-) -> datetime:
+def cool_off(tx: Transaction, table: Table, kinds: list[StandingOrders], since: datetime | None = None) -> datetime:
     """Returns until when."""
     game = table.game
     until = (since or tx.now) + min(tx.policy.cooling_off, table.period / 4)
     if game.status == Status.RUNNING and game.deadline_at:
         until = min(until, game.deadline_at)
-    for kind in kinds:
-        setattr(player, f"{kind}_cools_at", until)
+    for orders in kinds:
+        orders.cools_at = until
     return until
 
 
 def release_cooled(tx: Transaction, table: Table, read_up_to: datetime) -> None:
     """The time counts from when the receipt left, if that was held up."""
     for player in table.players:
-        for kind in cooling(player):
-            due = getattr(player, f"{kind}_cools_at")
-            if due > read_up_to:
+        for orders in both_kinds(player):
+            if orders.cools_at is None or orders.cools_at > read_up_to:
                 continue
             told_at = _late_answer_left_at(tx, table, player)
-            if told_at is None or cool_off(tx, table, player, [kind], told_at) <= read_up_to:
-                setattr(player, f"{kind}_cools_at", None)
+            if told_at is None or cool_off(tx, table, [orders], told_at) <= read_up_to:
+                orders.cools_at = None
 
 
 def _late_answer_left_at(tx: Transaction, table: Table, player: Member) -> datetime | None:
