@@ -56,6 +56,8 @@ class Said:
 
     line: str
     command: Command
+    is_estimate: bool = False
+    """Whether no pattern matched it, so that it is only what the words most likely mean."""
 
 
 Entry = Said | Problem

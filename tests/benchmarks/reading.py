@@ -34,6 +34,7 @@ AWKWARD = [
     "no. ",
     "oil\n",
     "invite a ",
+    "my odd oil is 900. ",
 ]
 
 

@@ -99,6 +99,14 @@ def test_what_cannot_be_taken_back_waits_for_a_yes(world, ann):
     assert world.table().players[0].control == "bot"
 
 
+def test_words_that_only_seem_to_agree_do_not_confirm_what_cannot_be_taken_back(world, ann):
+    ann.replies(f"RESIGN\n\n{CHAT}")
+    assert ann.replies("You have understood me perfectly well").kind == "confirm"
+    assert world.table().players[0].control == "person"
+    ann.replies("yes")
+    assert world.table().players[0].control == "bot"
+
+
 def test_any_answer_names_the_lines_that_it_ignored(world, ann):
     assert CHAT in ann.replies(f"STATUS\n\n{CHAT}").words
     assert "YEARS 3" in ann.writes("NEW solo\nYEARS 3")[0].words

@@ -1,12 +1,14 @@
 """Mails for the tests of this folder, and ways to look into them."""
 
 import tempfile
+import textwrap
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from pbem.engine.rules import Rules
 from pbem.reports.views import Letter, Reader
+from tests.support.clients import as_text
 from tests.support.mails import Sent
 from tests.support.samples import samples
 from tests.support.world import World
@@ -49,3 +51,14 @@ def every_kind(language="en", players=2):
         last = people[world.table().board.order[-1]]
         found["short report"], found["orders ahead"] = last.last, last.replies("status")
     return found
+
+
+def paragraphs(language):
+    """Of our own mails, from their text and from their HTML."""
+    mails = every_kind(language).values()
+    texts = (text for mail in mails for text in (mail.text, as_text(mail).replace("\n", "\n\n")))
+    return sorted({" ".join(each.split()) for text in texts for each in text.split("\n\n")})
+
+
+def wrappings(paragraph):
+    return sorted({tuple(textwrap.wrap(paragraph, width, break_long_words=False)) for width in (8, 18, 33, 72)})

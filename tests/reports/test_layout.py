@@ -1,7 +1,6 @@
 """What holds for every kind of mail, in both languages."""
 
 import re
-import textwrap
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -12,8 +11,8 @@ from pbem.reading.language.script import read_script
 from pbem.reading.language.vocabulary import company_words
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reports.plaintext import columns
-from tests.reports.letters import every_kind
-from tests.support.clients import as_text, mail_of
+from tests.reports.letters import every_kind, paragraphs, wrappings
+from tests.support.clients import mail_of
 from tests.support.quick import some
 from tests.support.samples import LONG_NAMES
 
@@ -53,11 +52,8 @@ def test_html_is_small_and_uses_what_mail_programs_keep(mails):
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
     setting = Setting(company_words(DEFAULT_RULES.companies), lambda name: True)
-    texts = (
-        text for mail in every_kind(language).values() for text in (mail.text, as_text(mail).replace("\n", "\n\n"))
-    )
-    for paragraph in some(sorted({" ".join(each.split()) for text in texts for each in text.split("\n\n")})):
-        for lines in {tuple(textwrap.wrap(paragraph, width, break_long_words=False)) for width in (8, 18, 33, 72)}:
+    for paragraph in some(paragraphs(language)):
+        for lines in wrappings(paragraph):
             script = read_script(lines, setting, DEFAULT_RULES, wrapped=False, most=999)
             is_pasted_example = len(lines) == 1 and re.fullmatch(r"[“«][^“«]*[”»]( \(.*\))?", paragraph)
             assert script.commands == [] or is_pasted_example, lines

@@ -56,9 +56,14 @@ def _check_repeats(statements: Sequence[Statement]) -> None:
             seen[_subject(command)] = earlier or statement
             if earlier is None or (statement.is_plain and earlier.is_plain):
                 continue
-            if earlier is not statement and command in earlier.commands:
+            is_all = isinstance(command, Sell) and command.count is None
+            if (
+                command in earlier.commands
+                if earlier is not statement
+                else is_all and earlier.commands.count(command) > 1
+            ):
                 statement.commands.remove(command)
-                if not (isinstance(command, Request | Pass) or (isinstance(command, Sell) and command.count is None)):
+                if not (isinstance(command, Request | Pass) or is_all):
                     statement.ask(Misread.ADDS_OR_REPLACES)
             elif isinstance(command, Buy | Sell):
                 statement.ask(Misread.ADDS_OR_REPLACES, has_fix=False)

@@ -37,6 +37,8 @@ class _State(NamedTuple):
     leads: bool = False
     """Whether a command must follow."""
     follows_command: bool = False
+    may_end: bool = True
+    """After a command, "and" shows that more was to come. Any other lead is there just a word."""
 
 
 def covers(tokens: Sequence[Token], clauses_at: Callable[[int], list[Clause]], is_loose: bool = False) -> list[Cover]:
@@ -68,7 +70,7 @@ def covers(tokens: Sequence[Token], clauses_at: Callable[[int], list[Clause]], i
                     best[clause.end][step[0]] = (total, longer)
                 elif total == known[0]:
                     best[clause.end][step[0]] = (total, _distinct(known[1] + longer))
-    whole = ((state, *each) for state, each in best[count].items() if not state.leads or state.follows_command)
+    whole = ((state, *each) for state, each in best[count].items() if state.may_end)
     ends = [(cost + _UNFINISHED * state.leads, paths) for state, cost, paths in whole]
     least = min(cost for cost, _ in ends)
     return [_joined(path) for path in _distinct([path for cost, paths in ends if cost == least for path in paths])]
@@ -116,7 +118,8 @@ def _step(state: _State, clause: Clause, tokens: Sequence[Token]) -> tuple[_Stat
     ):
         return None  # "no moves" is not NO and a heading
     if not clause.is_command:
-        return _State(role, state.leads or role == LEAD, state.follows_command), 0
+        may_end = state.may_end if role != LEAD else state.follows_command and (clause.has("and") or clause.has("else"))
+        return _State(role, state.leads or role == LEAD, state.follows_command, may_end), 0
     if role == ITEM and clause.get("amount") and not clause.get("company") and state.last not in _BEFORE_AMOUNTS:
         return None
     if role == state.last == "BID" and not clause.get("place") and all(t.value for t in tokens[clause.start - 1 :][:2]):

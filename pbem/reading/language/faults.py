@@ -1,7 +1,7 @@
 """Knows a command that went wrong, and names its fault."""
 
 from pbem.reading.commands import Problem, Request, Unreadable
-from pbem.reading.language.grammar import ORDERS, Clause
+from pbem.reading.language.grammar import ORDERS, UNREAD, Clause
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.requests import ANY_WORDS, MAY_BE_EMPTY
 from pbem.reading.language.sentences import Sentence
@@ -62,6 +62,15 @@ def bad_argument(sentence: Sentence) -> Problem | None:
             return None
     zone = nearest_zone(sentence.matcher.typed(end, len(sentence.tokens))) if kind == "ZONE" and rest else None
     return Unreadable(sentence.typed, Misread.BAD_ARGUMENT, verb.name, (Request(verb.name, (zone,)),) if zone else None)
+
+
+def garbled_order(sentence: Sentence) -> Problem | None:
+    """A sentence in the words of the short forms alone that is no order, such as "buy all steel" or "bid -100"."""
+    clause = Clause(UNREAD, 0, len(sentence.tokens))
+    words = [token.text for token in sentence.tokens if token.kind == WORD]
+    is_short_form = all(word in ORDER_WORDS for word in words) and len(words) < len(sentence.tokens)
+    is_whole = len(sentence.clauses) == 1 and not any(token.gap for token in sentence.tokens[1:2])
+    return bad_order(sentence, clause) if is_short_form and is_whole and looks_like_order(sentence, clause) else None
 
 
 def bad_order(sentence: Sentence, clause: Clause) -> Problem:

@@ -20,7 +20,7 @@ from pbem.reading.language.vocabulary import (
     phrases,
     section_of,
 )
-from pbem.reading.language.word_classes import classes_of, is_known_word, own_words
+from pbem.reading.language.word_classes import classes_of, is_known_word, likely_languages, own_words
 from pbem.reading.text import plain
 from pbem.verbs import VERBS, Argument, Verb, typed_verbs
 
@@ -73,9 +73,17 @@ class Clause(NamedTuple):
     def has(self, mark: str) -> bool:
         return ("mark", mark) in self.found
 
+    def estimated(self, chance: float, is_sure: bool) -> "Clause":
+        """Its sentence will be listed as unread, so that it never runs at once."""
+        marks = (("mark", mark) for mark in ("skips", "estimated", *["unsure"] * (not is_sure)))
+        return self._replace(found=(*self.found, *marks, ("chance", f"{chance:.2f}")))
+
+    def overlaps(self, other: "Clause") -> bool:
+        return self.start < other.end and other.start < self.end
+
     @property
     def meaning(self) -> tuple[str, Found]:
-        notes = (note for note in self.found if note[0] not in ("mark", "cost"))
+        notes = (note for note in self.found if note[0] not in ("mark", "cost", "chance"))
         return self.role, tuple(sorted(notes, key=lambda note: note[0]))
 
     @property
@@ -115,10 +123,17 @@ class Matcher:
     memo: dict[tuple[int, int], list[Match]] = field(default_factory=dict)
     _clauses: dict[int, list[Clause]] = field(default_factory=dict)
     _fitting: int | None = None
+    _languages: list[str] | None = None
     _classes: list[frozenset[str]] | None = None
 
     def typed(self, start: int, end: int) -> str:
         return self.source[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def languages(self) -> list[str]:
+        """Those that the sentence may be in."""
+        if self._languages is None:
+            self._languages = likely_languages([token.text for token in self.tokens])
+        return self._languages
 
     def classes(self) -> list[frozenset[str]]:
         if self._classes is None:
@@ -129,6 +144,11 @@ class Matcher:
         if at not in self._clauses:
             self._clauses[at] = self._find_clauses(at)
         return self._clauses[at]
+
+    def commands_from(self, starts: range | None = None) -> list[Clause]:
+        """Every command that starts at one of these tokens, or at any."""
+        starts = range(len(self.tokens)) if starts is None else starts
+        return [clause for at in starts for clause in self.clauses_at(at) if clause.is_command]
 
     def _find_clauses(self, at: int) -> list[Clause]:
         if self._fitting is None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.reading.commands import Entry, Request, Said, Unreadable
+from pbem.reading.commands import Ambiguous, Entry, Request, Said, Unreadable
 from pbem.reading.language.faults import looks_like_order
-from pbem.reading.language.grammar import ITEM, NAME, NAME_PEOPLE, ORDERS
+from pbem.reading.language.grammar import ITEM, LONGEST, NAME, NAME_PEOPLE, ORDERS, Clause
 from pbem.reading.language.letterheads import may_correct
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence, SentenceReader, split
@@ -26,6 +26,14 @@ _ONLY_CLOSING = {pair[1] for pair in _PAIRS} - {pair[0] for pair in _PAIRS}
 
 Piece = Sentence | Entry | str
 """Talk is an entry already, and a text is a line of a long letter that was not worth matching."""
+
+
+def sentences_of(pieces: Sequence[Piece]) -> list[Sentence]:
+    return [piece for piece in pieces if isinstance(piece, Sentence)]
+
+
+def commands_of(pieces: Sequence[Piece]) -> list[Clause]:
+    return [clause for sentence in sentences_of(pieces) for clause in sentence.commands]
 
 
 def pieces_of(text: Sequence[str], reader: SentenceReader, wrapped: bool, most: int) -> list[Piece] | None:
@@ -72,8 +80,21 @@ class _Layout:
         if talk and (place == "doubt" or at in self.cited):
             reason = Misread.MAYBE_QUOTED if place == "doubt" else Misread.IN_QUOTES
             self.pieces.append(Unreadable(text, reason, fix=(talk.request,)))
+        elif talk and talk.is_prose and self._holds_a_move(talk):
+            self.pieces.append(Ambiguous(text, Misread.TALK_OR_ORDER, fix=(talk.request,)))
         elif talk:
             self._read_talk(text, talk)
+
+    def _holds_a_move(self, talk: Talk) -> bool:
+        """As in "Tell Bob I'm lowering oil.", where the verb may be a mere word."""
+        sentences = self.reader.sentences(talk.request.args[0])
+        found = (c for each in sentences if len(each.tokens) <= LONGEST for c in each.matcher.commands_from())
+        return any(
+            c.role in (*ORDERS, "YES", "STATUS")
+            and (c.end - c.start > 1 or c.role == "STATUS")
+            and not (c.has("weak") or (c.has("terse") and c.role in ORDERS))
+            for c in found
+        )
 
     def _may_be_wrapped(self, at: int) -> bool:
         """Whether this line's first word would not have fitted on the line before."""
@@ -85,6 +106,15 @@ class _Layout:
         is_open = isinstance(last, Sentence) and bool(last.unread) and not set(last.ending) & set(".!?:")
         return is_open and self._may_be_wrapped(at)
 
+    def _calls_for_more(self, at: int) -> bool:
+        """Whether the prose above this line ends in a word such as "should", and not in one such as "weather"."""
+        last = self.pieces[-1]
+        return (
+            self._continues_prose(at)
+            and isinstance(last, Sentence)
+            and not last.wording(len(last.tokens) - 1, len(last.tokens)).topics
+        )
+
     def _add(self, sentence: Sentence) -> None:
         """Add a sentence, or make one of it and the last where they belong together."""
         last = self.pieces[-1] if self.pieces else None
@@ -94,7 +124,7 @@ class _Layout:
             self.pieces[-1] = joined
             return
         is_new_line = isinstance(last, Sentence) and last.line < sentence.line
-        if is_new_line and sentence.commands and sentence.typed[0].islower() and self._continues_prose(sentence.line):
+        if is_new_line and sentence.commands and sentence.typed[0].islower() and self._calls_for_more(sentence.line):
             sentence.doubt = sentence.doubt or Misread.MAYBE_WRAPPED
         self.pieces.append(sentence)
 

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.engine.orders import Bid, Influence, Pass, trades_of
 from pbem.engine.rules import Rules
-from pbem.reading.commands import Entry, NotAllowed, Problem, Request, Script, Unreadable
-from pbem.reading.language.bearing import Bearing, Position, bearing
+from pbem.reading.commands import Entry, NotAllowed, Problem, Script, Unreadable
 from pbem.reading.language.checks import canonical, checked
 from pbem.reading.language.conflicts import check_together
-from pbem.reading.language.grammar import ITEM, NAME, ORDERS, UNREAD, Clause, Setting
-from pbem.reading.language.layout import Piece, pieces_of
-from pbem.reading.language.letterheads import may_be_signature
+from pbem.reading.language.estimates.bearing import Bearing, bearing
+from pbem.reading.language.estimates.passages import positions
+from pbem.reading.language.grammar import ITEM, ORDERS, Clause, Setting
+from pbem.reading.language.layout import Piece, commands_of, pieces_of
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence, SentenceReader
 from pbem.reading.language.settling import settled
@@ -30,7 +29,7 @@ def read_script(text: Sequence[str], setting: Setting, rules: Rules, *, wrapped:
     if entries is not None and len(entries) <= most:
         return Script(checked(entries, rules))
     pieces = pieces_of(text, SentenceReader(setting), wrapped, most)
-    script = _Account(settled(_unquoted(pieces, setting)), rules).script() if pieces is not None else None
+    script = Account(settled(_unquoted(pieces, setting)), rules).script() if pieces is not None else None
     if script is None or len(script.said) > most:
         return Script([NotAllowed("", Misread.TOO_MANY_ORDERS, most)])
     if len(script.problems) > most:
@@ -46,17 +45,26 @@ def _unquoted(pieces: list[Piece], setting: Setting) -> list[Piece]:
     return [inner] if inner and inner.is_whole and inner.commands[0].role in ORDERS else pieces
 
 
-class _Account:
+class Account:
+    """What each piece of a mail comes to."""
+
     def __init__(self, pieces: list[Piece], rules: Rules) -> None:
         self.pieces = pieces
         self.statements = _statements(pieces, rules)
+        self.commands = [command for statement in self.statements.values() for command in statement.commands]
+        self.matters = any(_lasts(verb_of(command)) for command in self.commands)
         self.doubts: dict[int, Problem] = {}
         self.unread: list[str] = []
 
     def script(self) -> Script:
-        self._weigh_unread()
-        clauses = [clause for each in self.pieces if isinstance(each, Sentence) for clause in each.commands]
-        if clauses and (self.unread or self.doubts) and all(map(_needs_quiet, clauses)) and not self._assents(clauses):
+        weighed = {at: bearing(*each) if self.matters else Bearing.NONE for at, each in positions(self.pieces).items()}
+        for at, piece in enumerate(self.pieces):
+            if isinstance(piece, str):
+                self.unread.append(piece)
+            elif isinstance(piece, Sentence) and at in weighed:
+                self._note(at, piece, weighed[at])
+        clauses = commands_of(self.pieces)
+        if clauses and (self.unread or self.doubts) and all(map(_needs_quiet, clauses)):
             for statement in self.statements.values():
                 statement.ask(Misread.NOT_SURE)
         entries: list[Entry] = []
@@ -69,60 +77,19 @@ class _Account:
                 entries.append(piece)
         return Script(entries, self.unread)
 
-    def _weigh_unread(self) -> None:
-        commands = [command for statement in self.statements.values() for command in statement.commands]
-        matters = any(_lasts(verb_of(command)) for command in commands)
-        orders = [command for command in commands if not isinstance(command, Request)]
-        companies = {each.company for o in orders for each in ((o,) if isinstance(o, Influence) else trades_of(o))}
-        position = Position(bool(orders), frozenset(companies), all(isinstance(each, Pass) for each in orders))
-        position = replace(position, only_bids=all(isinstance(each, Bid) for each in orders))
-        for at, piece in enumerate(self.pieces):
-            if isinstance(piece, str):
-                self.unread.append(piece)
-            elif isinstance(piece, Sentence):
-                position = self._weigh(at, piece, position, matters)
-
-    def _weigh(self, at: int, sentence: Sentence, position: Position, matters: bool) -> Position:
-        """Note what the sentence's unread words come to. Returns the position after it."""
-        position = replace(position, is_signed=position.is_signed or sentence.place == "closing")
-        found: dict[str, Bearing] = {}
-        for clause in sentence.clauses:
-            if clause.is_command:
-                position = replace(position, is_after=True, is_signed=False)
-            elif clause.role == NAME or clause.has("signs"):
-                position = replace(position, is_signed=True)
-            elif clause.role == UNREAD:
-                is_last = clause.end == len(sentence.tokens) and at + 1 in self.statements
-                is_just_before = is_last or any(each.start >= clause.end for each in sentence.commands)
-                here = replace(position, is_just_before=is_just_before)
-                text = sentence.matcher.typed(clause.start, clause.end) if sentence.commands else sentence.typed
-                this = bearing(sentence, clause, here) if matters else Bearing.NONE
-                found[text] = max(this, found.get(text, this))
-                if position.is_after and this is Bearing.NONE and not sentence.commands and _is_name(sentence):
-                    position = replace(position, is_signed=True)
-        worst = max(found.values(), default=Bearing.COURTESY)
-        if worst <= Bearing.NONE:
-            harmless = [text for text, each in found.items() if each is Bearing.NONE]
-            self.unread += [sentence.typed] if sentence.has("skips") else harmless
-        elif at in self.statements:
+    def _note(self, at: int, sentence: Sentence, found: Bearing) -> None:
+        """What the sentence's unread words come to."""
+        if found is Bearing.NONE:
+            is_in_parts = sentence.commands and not sentence.has("skips")
+            parts = (sentence.matcher.typed(each.start, each.end) for each in sentence.unread)
+            self.unread += dict.fromkeys(parts) if is_in_parts else [sentence.typed]
+        elif found > Bearing.NONE and at in self.statements:
             is_order = any(clause.role in (*ORDERS, ITEM) for clause in sentence.commands)
             reason = Misread.EXTRA_WORDS if is_order else Misread.MAY_CHANGE_ORDERS
-            self.statements[at].ask(reason, has_fix=worst is Bearing.UNKNOWN)
-        else:
-            fix = () if worst is Bearing.UNKNOWN else None
+            self.statements[at].ask(reason, has_fix=found is Bearing.UNKNOWN)
+        elif found > Bearing.NONE:
+            fix = () if found is Bearing.UNKNOWN else None
             self.doubts[at] = Unreadable(sentence.typed, Misread.MAY_CHANGE_ORDERS, fix=fix)
-        return position
-
-    def _assents(self, commands: Sequence[Clause]) -> bool:
-        """Whether words such as "I'll play" show that an "ok" is a yes, or "time zone" that "I'm in Rome" is meant."""
-        sentences = (each for each in self.pieces[:3] if isinstance(each, Sentence))
-        words = [each.wording(c.start, c.end) for each in sentences for c in each.unread]
-        if all(clause.role == "TIMEZONE" for clause in commands):
-            return any(each.has("zone_word") for each in words)
-        if all(clause.role == "NAME" for clause in commands):
-            return any(each.has("name_word") for each in words)
-        is_yes = all(clause.role == "YES" and not clause.has("unsure") for clause in commands)
-        return is_yes and any(each.has("assent") for each in words) and not any(each.has("company") for each in words)
 
 
 def _statements(pieces: Sequence[Piece], rules: Rules) -> dict[int, Statement]:
@@ -136,10 +103,6 @@ def _statements(pieces: Sequence[Piece], rules: Rules) -> dict[int, Statement]:
     builder.interrupt()
     check_together(list(statements.values()))
     return statements
-
-
-def _is_name(sentence: Sentence) -> bool:
-    return len(sentence.tokens) <= 3 and may_be_signature(sentence, sentence.wording(0, 3), is_signed=False)
 
 
 def _lasts(verb: Verb) -> bool:

@@ -37,6 +37,7 @@ class Sentence:
     """Why its commands are asked about, and not carried out."""
     detail: str = ""
     """For the sentence that tells the doubt."""
+    is_letterhead: bool = False
 
     @property
     def tokens(self) -> Sequence[Token]:

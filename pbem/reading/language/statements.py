@@ -14,7 +14,10 @@ from pbem.verbs import OWN_WORDS, VERBS, Reach, verb_of
 
 _MOVES = {"RAISE": 1, "LOWER": -1}
 _MOST_CARDS = 6
-_LIMITS = {"BUY": {"max": 0, "under": -1, "price": 0}, "SELL": {"min": 0, "over": 1, "price": 0}}
+_LIMITS = {
+    "BUY": {"max": 0, "under": -1, "price": 0, "strict": -1},
+    "SELL": {"min": 0, "over": 1, "price": 0, "strict": 1},
+}
 _TWO_READINGS = (Misread.CHOOSE, Misread.MAYBE_QUOTED, Misread.MAYBE_WRAPPED, Misread.TALK_OR_ORDER, Misread.TWO_LINES)
 
 
@@ -27,6 +30,7 @@ class Statement:
     commands: list[Command] = field(default_factory=list)
     is_plain: bool = True
     """Whether each command opens with its keyword, as the manual writes it."""
+    is_estimate: bool = False
     doubt: Misread | None = None
     detail: str = ""
     has_fix: bool = True
@@ -38,7 +42,7 @@ class Statement:
 
     def entries(self) -> list[Entry]:
         if self.doubt is None:
-            return [Said(self.whole_line or self.line, command) for command in self.commands]
+            return [Said(self.whole_line or self.line, command, self.is_estimate) for command in self.commands]
         kind = Ambiguous if self.doubt in _TWO_READINGS else Unreadable
         return [kind(self.line, self.doubt, self.detail, tuple(self.commands) if self.has_fix else None, self.choices)]
 
@@ -63,8 +67,9 @@ class Builder:
 
     def add(self, sentence: Sentence) -> Statement:
         statement = Statement(sentence.typed, sentence.whole_line, doubt=sentence.doubt, detail=sentence.detail)
+        statement.is_estimate = sentence.has("estimated")
         self.statements.append(statement)
-        for at, clause in enumerate(sentence.clauses):
+        for at, clause in enumerate(sorted(sentence.clauses, key=lambda clause: clause.has("ahead"))):
             if clause.role == LEAD:
                 self._leads |= set(clause.all("mark"))
                 self._open = self._open or statement
@@ -107,9 +112,12 @@ class Builder:
         is_plain = keyword is not None and keyword[0].name == verb and (verb in ORDERS or clause.has("keyword"))
         statement.is_plain = statement.is_plain and is_plain
         corrects = "correction" in self._leads or ("hesitation" in self._leads and "and" not in self._leads)
-        if (corrects or clause.has("correction")) and self._last_order():
+        is_second = any(each.commands for each in self.statements) if verb == "WAIT" else self._last_order()
+        if (corrects or clause.has("correction")) and is_second:
             statement.ask(Misread.ADDS_OR_REPLACES, has_fix=False)
-        if clause.has("unsure") or "unsure" in self._leads:
+        may_be_limit = verb == "BID" and clause.has("terse") and self._verb in _LIMITS  # "buy 2 rail, 1600 first"
+        may_be_a_groan = verb == "NO" and "hesitation" in self._leads  # "Oh no"
+        if clause.has("unsure") or "unsure" in self._leads or may_be_limit or may_be_a_groan:
             statement.ask(Misread.NOT_SURE)
         if clause.has("refers"):
             if len(self._mentioned) != 1:
@@ -146,6 +154,9 @@ class Builder:
         statement, is_offer = self.statements[-1], not clause.get("company")
         fits = bool(self._verb) and is_offer == (self._verb == "BID")
         is_linked = self._in_list or clause.has("same") or bool(self._leads & {"and", "else"})
+        if fits and self._verb == "SELL" and clause.get("count").isdigit() and self._may_turn_to_buying(sentence):
+            statement.ask(Misread.NOT_SURE)
+            return "BUY" if sentence.has("for_me") else "SELL"
         if fits and (is_linked or (is_within and (bool(clause.get("count")) or self._verb in _MOVES))):
             return self._verb
         if is_offer:
@@ -155,6 +166,10 @@ class Builder:
         if not (clause.get("count").isdigit() and sentence.has("polite") and self._verb != "SELL"):
             statement.ask(Misread.NO_VERB, has_fix=bool(clause.get("count")) or (is_within and fits))
         return "SELL" if clause.get("count") == "ALL" else self._verb if self._verb in _LIMITS or is_within else "BUY"
+
+    def _may_turn_to_buying(self, sentence: Sentence) -> bool:
+        """As in "sell my rail, then 2 food for me"."""
+        return not self._in_list and (sentence.has("for_me") or "then" in self._leads)
 
     def _last_order(self) -> Statement | None:
         return next(
@@ -181,7 +196,7 @@ class Builder:
                 statement.ask(Misread.BAD_BID, has_fix=False)
             self._take_back(last)
             amounts = before.amounts + amounts
-        elif place not in ("", "1"):
+        elif place not in ("", "1", "next"):
             statement.ask(Misread.BAD_BID, has_fix=False)
         if (may_be_range or not statement.is_plain) and list(amounts) != sorted(amounts, reverse=True):
             statement.ask(Misread.NOT_SURE)
@@ -228,14 +243,16 @@ class Builder:
         if last is None or not isinstance(trade, Buy | Sell) or shift is None:
             statement.ask(Misread.MAY_CHANGE_ORDERS, has_fix=False)
             return
-        is_one_of_several = len(last.commands) > 1 and type(last.commands[-2]) is type(trade)
-        if is_on_own_line or is_one_of_several:
+        may_be_shared = any(isinstance(each, type(trade)) and each.limit is None for each in last.commands[-2:-1])
+        if may_be_shared or is_on_own_line:
             statement.ask(Misread.TWO_LINES if is_on_own_line else Misread.NOT_SURE)
         self._take_back(last)
         statement.commands.append(replace(trade, limit=int(clause.get("amount")) + shift))
 
     def _add_cards(self, verb: str, clause: Clause) -> None:
         statement, count = self.statements[-1], clause.get("count") or "1"
+        if clause.has("in_all") and any(isinstance(each, Influence) for each in statement.commands):
+            count = "1"  # "rail up and oil down with my two cards"
         if not count.isdigit() or int(count) > _MOST_CARDS or clause.get("limit"):
             statement.ask(Misread.BAD_CARD, has_fix=False)
             return
@@ -251,7 +268,7 @@ def _check_form(sentence: Sentence, statement: Statement) -> None:
         return
     changes_nothing = len(verbs) == len(sentence.commands) and all(verb.reach is Reach.NOTHING for verb in verbs)
     is_request = sentence.has("request") or (sentence.has("may") and sentence.has("polite"))
-    if "?" in sentence.punctuation and not (changes_nothing or is_request):
+    if "?" in sentence.punctuation and not (changes_nothing or is_request or sentence.has("estimated")):
         statement.ask(Misread.NOT_SURE)
     marked = [at for at, token in enumerate(sentence.tokens) if not QUOTES.isdisjoint(token.gap)]
     has_own_words = any(verb.argument in OWN_WORDS or verb.argument.name in ("GUESTS", "ADDRESSES") for verb in verbs)
@@ -262,7 +279,13 @@ def _check_form(sentence: Sentence, statement: Statement) -> None:
         statement.ask(Misread.IN_QUOTES)
     only = sentence.commands[0] if len(sentence.commands) == 1 else None
     is_exclaimed = bool(set(sentence.ending) - {"."}) or any(clause.role == TAIL for clause in sentence.clauses)
-    if only and only.role in _MOVES and only.has("terse") and is_exclaimed and not sentence.has("polite"):
+    if (
+        only
+        and only.role in _MOVES
+        and only.has("terse")
+        and is_exclaimed
+        and not (sentence.has("polite") or only.has("estimated"))
+    ):
         statement.ask(Misread.NOT_SURE)  # "Oil up again!" may be news
     if sentence.unread and any(c.role in _LIMITS and not c.get("count") for c in sentence.commands):
         statement.ask(Misread.NOT_SURE)  # in "buy oil, a fair amount" the unread words give the count

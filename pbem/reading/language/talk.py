@@ -24,6 +24,8 @@ class Talk(NamedTuple):
     """What stands before it on its line."""
     request: Request
     is_shouted: bool
+    is_prose: bool = False
+    """Whether it is written as any sentence is: with one capital, no colon, and a mark at its end."""
 
 
 def find_talk(line: str, setting: Setting) -> Talk | None:
@@ -57,4 +59,6 @@ def _opening(text: str, at: int, setting: Setting) -> Talk | None:
     opens_with_pronoun = verb != _TO_ALL and plain(rest[:80]).partition(" ")[0] in phrases("pronoun")
     if not is_sure and (opens_with_pronoun or _NOT_TALK.match(plain(text[head.start() : head.start() + 80]))):
         return None
-    return Talk("", Request(verb, (rest,)), is_shouted)
+    return Talk(
+        "", Request(verb, (rest,)), is_shouted, head[1].istitle() and not is_sure and rest.endswith((".", "!", "?"))
+    )

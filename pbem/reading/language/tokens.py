@@ -28,7 +28,7 @@ QUOTES = frozenset("".join(written("quotation_marks")))
 _GAPS = frozenset(",;:.!?()[]/|=–—-•·¡¿") | QUOTES
 _SILENT = frozenset("*_`'’‘´$€£")
 _SAME_SIGN = {"<=": "≤", "=<": "≤", ">=": "≥", "×": "x", "⬆": "↑", "⬇": "↓"}
-_TELLING_PICTURES = frozenset("❌❓❔🚫⛔🛑🤔🤷🙅👎🤥↑↓⬆⬇✖❎")
+_TELLING_PICTURES = frozenset("☐❌❓❔🚫⛔🛑🤔🤷🙅👎🤥↑↓⬆⬇✖❎")
 _SPOKEN = {
     phrase.replace("_", " "): mark
     for file in FILES.values()
@@ -38,28 +38,30 @@ _SPOKEN = {
 _NUMBER_STARTS = frozenset(phrase.split()[0] for phrase in NUMBER_WORDS)
 
 BULLET = re.compile(
-    r"[\s*_]*(?:[-=]>|[-–—+•·◦▪■‣⁃∙●○→►▶➢➤✓✔\uf0a7\uf0b7]+|o\s|[(#]?[0-9]{1,3}\s?[.):/°-](?![0-9])|"
+    r"[\s*_]*(?:[-=]>|[-–—+•·◦▪■‣⁃∙●○→►▶➢➤✓✔\uf0a7\uf0b7]+|o\s|[(#]?0?[12]?[0-9]\s?[.):/°-](?![0-9.])|"
     r"\(?(?:[a-zA-Z]|[ivx]{2,4})\)|(?:[a-dA-D]|[ivx]{1,4})\.\s)?[\s*_]*"
 )
 _TOKEN = re.compile(
     r"(?P<address>(?<![^\s<(,;:])[^\s@<>(),;:]{1,64}@[^\W\d][\w.-]{0,250}\w)"
     r"|(?P<link>\b(?:https?://|www\.)\S+)"
-    r"|(?P<picture>\[(?:image|cid):[^\[\]]{0,200}\]|(?<!\S)(?:[:;=]['-]?[)(DPp/]+|\^\^|<3|[xX]D)(?!\S)|[-=]+>|[→⟶⇒➔➜➡])"
+    r"|(?P<picture>\[(?:image|cid):[^\[\]]{0,200}\]|(?<!\S)(?:[:;=]['-]?[)(DPp/]+|\^\^|<3|[xX]D|~)(?!\S)|[-=]+>|[→⟶⇒➔➜➡])"
     rf"|(?P<spoken>\b(?i:{any_of(_SPOKEN)})\b)"
     r"|(?P<word>[^\W\d_]+)"
     r"|(?P<thousands>[0-9]{1,3}(?:[.,][0-9]{1,3})?)[kK]\b"
     r"|(?P<number>(?:[1-9]|[1-4][0-9])[.,'’ ][0-9]{3}(?![0-9])|[0-9]+)(?:[.,]00(?![0-9])|(?P<fraction>\.[0-9]+))?"
-    r"|(?P<sign><=|=<|>=|(?<![^\s(])-(?=[0-9])|\S)"
+    r"|(?P<sign>\[ \]|<=|=<|>=|(?<![^\s(])-(?=[0-9])|\S)"
 )
 _AMOUNT_BEFORE = re.compile(r"(?:[0-9]{2}|[0-9][kK]|[$€£][0-9])\s?[$€£]?\s?$")
 _AMOUNT_AFTER = re.compile(r"\s?[$€£]?\s?[0-9]")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
+_CIRCLED = re.compile("[①-⑨]")
 _INVISIBLE_IN_NUMBER = re.compile(f"(?<=[0-9]){INVISIBLE.pattern}(?=[0-9])")
 
 
 def tidy(text: str) -> str:
     """In plain forms of the characters, with single spaces and nothing invisible."""
     if not text.isascii():
+        text = _CIRCLED.sub(lambda found: f"({unicodedata.digit(found[0])}) ", text)
         text = unicodedata.normalize("NFKC", INVISIBLE.sub("", _INVISIBLE_IN_NUMBER.sub(" ", text)))
     return " ".join(text.split())
 
@@ -86,7 +88,7 @@ def tokenize(text: str, companies: Mapping[str, str]) -> tuple[list[Token], str]
         elif found["number"] and not found["fraction"] and len(found["number"]) <= 9:
             value = str(int(re.sub("[^0-9]", "", found["number"])))
             is_money = not {"$", "€", "£"}.isdisjoint(text[max(0, start - 1) : start] + text[end : end + 2].strip()[:1])
-            is_money = is_money and not re.match(r" [$€£][0-9]", text[end : end + 3])
+            is_money = is_money and not re.match(r" [$€£]\w", text[end : end + 3])
             kind, piece = MONEY if is_money else NUMBER, value
         elif found["address"] or found["link"]:
             kind = ADDRESS

@@ -25,6 +25,7 @@ CLASSES = (
     "traded",
     "order_noun",
     "quantity",
+    "part",
     "top",
     "bottom",
     "below",
@@ -107,6 +108,13 @@ def classes_of(tokens: Sequence[Token]) -> list[frozenset[str]]:
 def hints() -> dict[str, str]:
     """From each phrase that hints at a verb to that verb."""
     return {phrase: verb for language in LANGUAGES for phrase, verb in verb_words("hints", language).items()}
+
+
+def hinted_verbs(tokens: Sequence[Token]) -> list[str]:
+    """Those that any run of up to four of these words hints at."""
+    words = [token.text for token in tokens]
+    runs = (" ".join(words[at:end]) for at in range(len(words)) for end in range(at + 1, min(at + 4, len(words)) + 1))
+    return [hints()[run] for run in runs if run in hints()]
 
 
 def trade_verb(word: str) -> str | None:

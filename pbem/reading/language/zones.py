@@ -54,7 +54,9 @@ def _names() -> dict[str, list[str]]:
         names |= {
             plain(data["city"]): [key] for key, data in locale.time_zones.items() if "city" in data and key in keys
         }
-    names |= {plain(key.rpartition("/")[2]): [key] for key in reversed(keys)} | {plain(key): [key] for key in keys}
+    placed = {zone for zones in get_global("territory_zones").values() for zone in zones}
+    by_city = {plain(key.rpartition("/")[2]): [key] for key in sorted(keys, key=placed.__contains__)}
+    names |= by_city | {plain(key): [key] for key in keys}
     others: dict[str, list[str]] = {}
     for language in LANGUAGES:
         for key, listed in FILES[language].get("zones", {}).items():

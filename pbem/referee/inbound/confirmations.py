@@ -12,6 +12,7 @@ from pbem.referee.commands.orders import only_orders
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
 from pbem.referee.offers import INVITATION, Offer
+from pbem.verbs import verb_of
 
 YES, NO = Request("YES"), Request("NO")
 
@@ -40,7 +41,14 @@ def as_answer(case: Case) -> Case:
     if YES not in case.commands:
         return case
     script = _with_offered(case, offer)
-    return replace(case, script=script, agreed=offer is not None and case.is_proven and not script.problems)
+    agreed = offer is not None and case.is_proven and not script.problems and not _needs_a_plain_yes(case, script)
+    return replace(case, script=script, agreed=agreed)
+
+
+def _needs_a_plain_yes(case: Case, offered: Script) -> bool:
+    """Words that only seem to agree confirm nothing that cannot be taken back."""
+    is_final = any(verb_of(said.command).is_final for said in offered.said)
+    return is_final and all(said.is_estimate for said in case.script.said if said.command == YES)
 
 
 def as_said(commands: Iterable[Command]) -> list[Said]:

@@ -1,4 +1,4 @@
-"""`python -m tests.reading.language.score FILE…` scores files like replies.txt; with -v it lists each miss."""
+"""`python -m tests.reading.language.score FILE…` scores files like those in replies/; with -v it lists each miss."""
 
 import sys
 from collections import Counter

@@ -1,5 +1,9 @@
+from pathlib import Path
+
 from pbem.reading.mail import open_mail, read_commands
 from tests.support.clients import mail_of
+
+REPLIES = Path(__file__).with_name("replies")
 
 
 def read(text, **hints):
@@ -13,6 +17,10 @@ def listed(commands):
 def table(text):
     """The two sides of each `typed => meant`."""
     return [tuple(line.strip().rsplit(" => ", 1)) for line in text.strip().splitlines()]
+
+
+def training_replies():
+    return [row for path in sorted(REPLIES.glob("*.txt")) for row in table(path.read_text(encoding="utf-8"))]
 
 
 def runs_at_once(script):

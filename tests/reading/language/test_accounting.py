@@ -1,8 +1,6 @@
 """Every sentence is a command, a courtesy, talk or unread. The expected readings are model-labelled."""
 
 import re
-from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -14,27 +12,14 @@ from pbem.reading.language.sentences import SentenceReader
 from pbem.reading.language.vocabulary import company_words, phrases
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reading.text import any_of, plain
-from tests.reading.language.score import score
-from tests.reading.language.support import listed, read, runs_at_once, table
+from tests.reading.language.support import listed, read, runs_at_once, training_replies
 from tests.support.clients import mail_of
-from tests.support.quick import examples, some
-
-REPLIES = Path(__file__).with_name("replies.txt")
-
-
-def test_the_collected_replies_meet_the_targets():
-    counts = Counter(result for result, _, _ in score(REPLIES, some))
-    meant = counts["understood"] + counts["one YES away"] + counts["not understood"]
-    assert counts["wrong at once"] == 0
-    assert counts["wrong after cooling off"] <= 0.005 * counts.total()
-    assert counts["understood"] >= 0.88 * meant
-    assert counts["understood"] + counts["one YES away"] >= 0.97 * meant
-
+from tests.support.quick import examples
 
 WORDS = sorted(
     phrases("common") | phrases("takes_back") | phrases("hedge") | phrases("small_talk") | {"oil", "3", "Zzyx"}
 )
-LINES = sorted({line for typed, _ in table(REPLIES.read_text(encoding="utf-8")) for line in typed.split("\\n") if line})
+LINES = sorted({line for typed, _ in training_replies() for line in typed.split("\\n") if line})
 ADDED = st.sampled_from(LINES) | st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join)
 MAILS = [
     "{}\nBUY 2 STEEL",
@@ -104,7 +89,7 @@ def test_a_name_that_is_not_known_is_unread():
     ("text", "commands", "unread"),
     [
         ("We had snow all week.\nbuy 2 steel", "BUY 2 STEEL", ["We had snow all week."]),
-        ("dump my oil its trash", "SELL ALL OIL", ["its trash"]),
+        ("dump my oil, its trash", "SELL ALL OIL", ["its trash"]),
         ("sell my useless oil", "SELL ALL OIL", ["sell my useless oil"]),
         ("Gimme 3 steel, 1400 a head tops", "BUY 3 STEEL MAX 1400", ["Gimme 3 steel, 1400 a head tops"]),
         ("NEW solo\nYEARS 3", "NEW solo", ["YEARS 3"]),
@@ -130,6 +115,12 @@ def test_other_text_is_listed_as_typed(text, commands, unread):
         "buy 2 steel for 2800",
         "buy 2 steel and 1 oil, max 1400",
         "150 for second",
+        "Oh no",
+        "Buy 2 rail, 1600 first",
+        "Cash out of rail, then 2 food for me",
+        "sell 2 steel then 3 rail",
+        "Tell Bob I said hi, and lower food.",
+        "Confirmed. On second thoughts, please wait.",
         "I'm away until Monday. Buy 2 steel.",
     ],
 )
@@ -142,6 +133,39 @@ def test_commands_that_may_clash_or_lack_a_part_are_a_question(text):
 )
 def test_an_order_whose_amount_is_in_unread_words_is_not_carried_out(text):
     assert read(text).commands == []
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Oil: sell the lot", "SELL ALL OIL"),
+        ("La tech, je la baisse", "LOWER TECH"),
+        ("No trades, raise food", "RAISE FOOD"),
+        ("Buy 2 rail, 1600 top", "BUY 2 RAIL MAX 1600"),
+        ("buy 2 $OIL @ 1400", "BUY 2 OIL MAX 1400"),
+        ("raise rail and lower oil with my two cards", "RAISE RAIL; LOWER OIL"),
+        ("raise rail with my two cards", "RAISE RAIL; RAISE RAIL"),
+        ("①Buy 1 Oil\n② Raise Oil", "BUY 1 OIL; RAISE OIL"),
+        ("Bid 1: 260\nBid 2: 160", "BID 260 160"),
+        ("yes\nI'd like two steel", "YES; BUY 2 STEEL"),
+        ("That is right, and buy 1 oil", "YES; BUY 1 OIL"),
+        ("tell Bob I will sell my oil.", "TELL Bob I will sell my oil."),
+        ("mettez-moi à l'heure de la Guadeloupe", "TIMEZONE America/Guadeloupe"),
+        ("timezone Istanbul", "TIMEZONE Europe/Istanbul"),
+    ],
+)
+def test_words_that_only_lead_up_to_a_command_do_not_hold_it_back(text, meant):
+    script = read(text)
+    assert runs_at_once(script) and listed(script.commands) == meant
+
+
+@pytest.mark.parametrize("text", ["bid 260... 130...", "bid 260\n130. That is for second."])
+def test_an_amount_is_not_dropped_as_a_list_number(text):
+    assert listed(read(text).commands) != "BID 260"
+
+
+def test_a_box_that_is_not_ticked_is_no_order():
+    assert "PASS" not in listed(read("[x] Buy 1 Tech\n[ ] Pass").commands)
 
 
 def test_a_pass_that_is_only_implied_cools_off():

@@ -1,0 +1,101 @@
+"""Finds what a mail without any firm command asks for: "I shall sit on my hands", "where has everybody got to?"."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from pbem.reading.language.estimates.features import ending_of, kind_of
+from pbem.reading.language.estimates.row import forms_of, words_of
+from pbem.reading.language.estimates.weights import Features, chance
+from pbem.reading.language.grammar import LONGEST, Clause
+from pbem.reading.language.requests import read_argument
+from pbem.reading.language.sentences import Sentence
+from pbem.reading.language.tokens import QUOTES
+from pbem.reading.language.word_classes import hinted_verbs
+from pbem.reading.language.zones import find_zones
+from pbem.verbs import VERBS, Reach
+
+PLAIN = ("PASS", "YES", "NO", "STATUS", "HELP")
+"""Each has a question of its own."""
+SETTINGS = ("TIMEZONE", "LANGUAGE", "NAME", "AWAY")
+"""They share the question "setting", which is put for each argument that the sentence may hold."""
+_POSSIBLE, _LIKELY = 0.25, 0.5
+_LIKELY_FOR = {"NO": 0.7, "NAME": 0.8, "AWAY": 0.8}
+"""These take effect without cooling off, and others see it."""
+_MOST_SENTENCES, _LONGEST_ARGUMENT = 10, 3
+
+
+def candidates(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Clause, str, Features]]:
+    """Each request that a sentence may make, with its question and its features."""
+    searched = [each for each in sentences[:_MOST_SENTENCES] if len(each.tokens) <= LONGEST and not each.doubt]
+    own = [_features(each) for each in searched]
+    for at, sentence in enumerate(searched):
+        others = (feature for place, each in enumerate(own) if place != at for feature in each)
+        features = own[at] | {f"elsewhere {each}" for each in others if each.startswith(("[", "matches", "hints"))}
+        if QUOTES.isdisjoint(sentence.punctuation) or len(sentence.tokens) > 4:
+            yield from ((sentence, Clause(verb, 0, len(sentence.tokens)), verb, features) for verb in PLAIN)
+            words = {each for each in own[at] if " " not in each}
+            for (verb, argument), how in _settings(sentence).items():
+                clause = Clause(verb, 0, len(sentence.tokens), (("argument", argument),))
+                yield sentence, clause, "setting", how | {f"{verb} {each}" for each in words}
+
+
+def _features(sentence: Sentence) -> Features:
+    words = list(words_of(sentence))
+    forms = ["^", *forms_of(words), ending_of(sentence) + "$"]
+    features = {*forms, *map(" ".join, pairwise(forms)), f"length {min(len(words), 12) // 2}"}
+    features |= {f"[{name}]" for word in words for name in word.classes}
+    features |= {f"matches {kind_of(clause)}" for clause in sentence.matcher.commands_from()}
+    features |= {f"matches apart {kind_of(clause)}" for clause in sentence.commands}
+    return features | {f"hints {verb}" for verb in hinted_verbs(sentence.tokens)}
+
+
+def _settings(sentence: Sentence) -> dict[tuple[str, str], Features]:
+    """Each verb and argument that the sentence may hold, with how it was found."""
+    tokens = sentence.tokens
+    following = [*(token.gap or token.text for token in tokens), "$"]
+    found: dict[tuple[str, str], Features] = defaultdict(set)
+    for clause in (each for each in sentence.matcher.commands_from() if each.role in SETTINGS):
+        is_apart = clause.end == len(tokens) or bool(tokens[clause.end].gap)
+        found[clause.role, clause.get("argument")].add(f"by pattern {kind_of(clause)} {is_apart}")
+    for at in range(1, len(tokens)):
+        for end in range(at + 1, min(at + _LONGEST_ARGUMENT, len(tokens)) + 1):
+            for verb, argument in _named(sentence, at, end):
+                found[verb, argument] |= {
+                    f"{verb} named",
+                    f"{verb} < {tokens[at - 1].text}",
+                    f"{verb} > {following[end]}",
+                }
+    return found
+
+
+def _named(sentence: Sentence, at: int, end: int) -> Iterator[tuple[str, str]]:
+    """The time zone, the language or the person that these words may name."""
+    text, first = sentence.matcher.typed(at, end), sentence.tokens[at]
+    is_unlisted = not sentence.classes[at]
+    if (first.has_capital or (is_unlisted and len(text) > 3)) and len(zones := find_zones(text)) == 1:
+        yield "TIMEZONE", zones[0]
+    if end == at + 1 and len(text) > 2:
+        yield from (("LANGUAGE", each[0]) for each in read_argument(VERBS["LANGUAGE"], text))
+        yield from [("NAME", text)] * (first.has_capital and is_unlisted)
+
+
+def place_likely_request(sentences: Sequence[Sentence]) -> bool:
+    """Give its reading to the sentence that most likely asks for something. Returns whether there is one."""
+    weighed = [(chance(question, each), sentence, clause) for sentence, clause, question, each in candidates(sentences)]
+    rivals = [float(c.get("chance")) for sentence in sentences for c in sentence.commands if c.has("estimated")]
+    if not weighed:
+        return False
+    likelihood, sentence, clause = max(weighed, key=lambda each: each[0])
+    if likelihood < max((_POSSIBLE, *rivals)):
+        return False
+    rivals += [each for each, _, other in weighed if other.role != clause.role]
+    likelihood *= 1 - max(rivals, default=0) / 2
+    is_sure = likelihood >= _LIKELY_FOR.get(clause.role, _LIKELY)
+    if not is_sure and VERBS[clause.role].reach is Reach.NOTHING:  # a mail without commands is answered anyway
+        return False
+    for each in sentences:
+        if each.commands:
+            each.cover(lambda clause: not clause.is_command)
+    sentence.readings = [(clause.estimated(likelihood, is_sure),)]
+    return True
