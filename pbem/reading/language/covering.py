@@ -41,15 +41,15 @@ class _State(NamedTuple):
     """After a command, "and" shows that more was to come. Any other lead is there just a word."""
 
 
-def covers(tokens: Sequence[Token], clauses_at: Callable[[int], list[Clause]], is_loose: bool = False) -> list[Cover]:
+def covers(tokens: Sequence[Token], clauses_at: Callable[[int], list[Clause]]) -> list[Cover]:
     """The cheapest ways to account for every token: one, unless the sentence has several readings.
 
-    An unread passage starts and ends at punctuation or at a word that opens a clause; if `is_loose`, anywhere.
+    An unread passage starts and ends at punctuation or at a word that opens a clause.
     """
     count = len(tokens)
     if count > LONGEST:
         return [(Clause(UNREAD, 0, count),)]
-    breaks = [at for at in range(1, count) if is_loose or _is_break(tokens[at])] + [count]
+    breaks = [at for at in range(1, count) if _is_break(tokens[at])] + [count]
     best: list[dict[_State, tuple[int, list[Cover]]]] = [{} for _ in range(count + 1)]
     best[0][_State()] = (0, [()])
     for at in range(count):

@@ -107,12 +107,6 @@ def _index() -> Index:
     return Index((role, parse(line, code, role)) for code in LANGUAGES for role, line in patterns_of(code))
 
 
-@cache
-def pattern_words() -> frozenset[str]:
-    """The words that the patterns of the orders are made of."""
-    return frozenset(word for role, pattern in _index().patterns if role in ORDERS for word in pattern.words())
-
-
 @dataclass(slots=True)
 class Matcher:
     """For one sentence."""

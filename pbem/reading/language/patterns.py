@@ -49,17 +49,9 @@ class Node:
     may_be_empty = False
     needs: tuple[frozenset[str], ...] = ()
     """A sentence can match only if it holds a text or a kind from each of these."""
-    children: Sequence["Node"] = ()
-    _words: frozenset[str] | None = None
 
     def match(self, text: Text, at: int) -> list[Match]:
         raise NotImplementedError
-
-    def words(self) -> frozenset[str]:
-        """All that it holds."""
-        if self._words is None:
-            self._words = self.starts.union(*(child.words() for child in self.children))
-        return self._words
 
     def may_start(self, token: Token) -> bool:
         return token.text in self.starts or token.kind in self.starts or ANY in self.starts
@@ -101,7 +93,7 @@ class Slot(Node):
 
 class Series(Node):
     def __init__(self, parts: list[Node]) -> None:
-        self.parts = self.children = parts
+        self.parts = parts
         solid = next((at for at, part in enumerate(parts) if not part.may_be_empty), len(parts))
         self.may_be_empty = solid == len(parts)
         self.starts = frozenset().union(*(part.starts for part in parts[: solid + 1]))
@@ -127,7 +119,7 @@ class Repeat(Node):
     may_be_empty = True
 
     def __init__(self, part: Node) -> None:
-        self.part, self.children, self.starts = part, [part], part.starts
+        self.part, self.starts = part, part.starts
 
     def match(self, text: Text, at: int) -> list[Match]:
         last: list[Match] = [(at, ())]
@@ -144,7 +136,7 @@ class Repeat(Node):
 
 class Choice(Node):
     def __init__(self, options: list[Node]) -> None:
-        self.options = self.children = options
+        self.options = options
         self.starts = frozenset().union(*(option.starts for option in options))
         self.may_be_empty = any(option.may_be_empty for option in options)
         if all(option.needs for option in options):

@@ -41,14 +41,6 @@ def respelt(sentence: Sentence) -> Sentence | None:
     return None
 
 
-def may_be_slip(token: Token, companies: Mapping[str, str]) -> bool:
-    """Whether a word may stand for one that counts: a word of the orders, a negation or a condition."""
-    if is_known_word(token.text):
-        return False
-    doubts = (word for key in ("negation", "condition", "hedge") for word in phrases(key) if len(word) > 2)
-    return bool(_near(token, companies, is_alone=False)) or any(one_slip_apart(token.text, word) for word in doubts)
-
-
 def listed(companies: Mapping[str, str]) -> str:
     return ", ".join(dict.fromkeys(companies.values()))
 

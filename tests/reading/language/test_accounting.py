@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pbem.engine.rules import DEFAULT_RULES
 from pbem.reading.language.grammar import Setting
 from pbem.reading.language.sentences import SentenceReader
-from pbem.reading.language.vocabulary import company_words, phrases
+from pbem.reading.language.vocabulary import company_words, phrases, written
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reading.text import any_of, plain
 from tests.reading.language.support import listed, read, runs_at_once, training_replies
@@ -19,7 +19,9 @@ from tests.support.quick import examples
 WORDS = sorted(
     phrases("common") | phrases("takes_back") | phrases("hedge") | phrases("small_talk") | {"oil", "3", "Zzyx"}
 )
+QUOTE_OR_FOOTER = re.compile(rf"^>|^---|(wrote|écrit) ?:$|{any_of(written('device'))}")
 LINES = sorted({line for typed, _ in training_replies() for line in typed.split("\\n") if line})
+LINES = [line for line in LINES if not QUOTE_OR_FOOTER.search(line)]
 ADDED = st.sampled_from(LINES) | st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join)
 MAILS = [
     "{}\nBUY 2 STEEL",
@@ -30,8 +32,8 @@ MAILS = [
 ]
 
 
-JOB_OR_CONTACT = rf"\b{any_of(phrases('job'))}\b|www|(?:[0-9] ?){{7}}"
-FOOTERS = ("Sent from", "Envoyé de", "Von meinem", "This message is confidential", "This is not an offer")
+JOB_OR_CONTACT = rf"\b{any_of(phrases('job'))}\b|www|https|(?:[0-9] ?){{7}}"
+DISCLAIMERS = ("This message is confidential", "This is not an offer")
 
 
 @settings(max_examples=examples(600))
@@ -41,10 +43,11 @@ def test_no_added_sentence_lets_orders_run_at_once_unless_it_is_a_command_or_a_c
     if runs_at_once(script) and script.commands == without.commands:
         reader = SentenceReader(Setting(company_words(DEFAULT_RULES.companies)))
         is_matched = any(
-            not any(s.unread for s in reader.sentences(text)) for text in (added, f"{added} pass", f"pass {added}")
+            not any(s.unread for s in reader.sentences(text))
+            for text in (added, f"{added.rstrip('.!')} pass", f"pass {added}")
         )
         gives_job_or_contact = "Ann" in mail and re.search(JOB_OR_CONTACT, plain(added))
-        assert is_matched or gives_job_or_contact or added.startswith(FOOTERS)
+        assert is_matched or gives_job_or_contact or added.startswith(DISCLAIMERS)
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,10 @@ class Bearing(IntEnum):
 def bearing(sentence: Sentence, position: Position) -> Bearing:
     if signs(sentence, position):
         return Bearing.COURTESY
+    if sentence.is_letterhead:
+        return Bearing.NONE
     passages = list(passages_of(sentence, position))
-    unmatched = [each for each in passages if each.clause.role in (UNREAD, *PLAIN)]
+    unmatched = [each for each in passages if each.clause.role in (UNREAD, *PLAIN)]  # a request spans its sentence
     if position.verbs.isdisjoint(_LEARNT):
         likelihood = _DOUBTFUL * any(map(guards.has_reserves, unmatched))
     else:
@@ -79,7 +81,7 @@ def _of_the_sentence(sentence: Sentence, position: Position) -> Iterator[str]:
         yield f"{place} capital {sentence.tokens[0].has_capital} {sentence.place}"
     for clause in sentence.clauses:
         if clause.has("estimated"):
-            yield f"estimated {clause.role}"
+            yield f"estimated {clause.role} {clause.has('unspoken')}"
             yield f"chance {sum(float(clause.get('chance')) > step for step in _CHANCES)}"
         elif clause.role != UNREAD:
             yield f"holds {clause.role} {clause.has('weak')}"
@@ -91,7 +93,8 @@ def _side(p: Passage) -> tuple[str, str]:
         return "in", "in"
     side = "below" if p.position.is_after else "above"
     if p.sentence.has("estimated"):
-        return "around", f"around {side}"
+        around = "around" + "?" * p.sentence.has("unspoken")  # no word gave the count
+        return around, f"{around} {side}"
     return side, side + "+" * bool(p.sentence.commands)
 
 
@@ -103,7 +106,7 @@ def _of_its_words(p: Passage) -> Iterator[str]:
     yield from map(" ".join, pairwise((f"^{p.words[0].gap}", *forms_of(p.words), p.ending)))
     for name in p.held:
         yield from (f"[{name}]", f"{zone} [{name}]", f"{side} [{name}] topics {min(p.topics, 3)}")
-        yield from (f"{verb} [{name}]" for verb in p.position.verbs)
+        yield from (f"{verb} {zone.startswith(('in', 'around'))} [{name}]" for verb in p.position.verbs)
     yield from (f"{side} [{a}] [{b}]" for a, b in combinations(sorted(p.held & _PAIRED), 2))
     yield from (f"[{a}][{b}]" for one, two in pairwise(p.classes) for a in one & _PAIRED for b in two & _PAIRED)
     yield from (f"hints {verb in p.position.verbs}" for verb in hinted_verbs([word.token for word in p.words]))
@@ -116,6 +119,6 @@ def _of_its_ends(p: Passage) -> Iterator[str]:
     if p.position.is_last and p.is_last and not p.sentence.ending:  # it may have been cut off
         yield from (f"stops {last}", *(f"stops {zone} [{name}]" for name in p.classes[-1] | (p.held & {"trade"})))
     if p.leads_on:
-        leads = f"leads {side == 'around'} {p.ending}"
+        leads = f"leads {side * side.startswith('around')} {p.ending}"
         yield from (f"leads {last} {p.ending}", *(f"{leads} by [{name}]" for name in p.classes[-1]))
         yield from (f"{leads} [{name}]" for name in p.held & _PAIRED)

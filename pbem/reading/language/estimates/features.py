@@ -52,13 +52,19 @@ def amounts(row: Sequence[Word]) -> Iterator[tuple[int, Features]]:
     for at, word in enumerate(row):
         if word.number is None or word.number < _LEAST_OFFER:
             continue
-        if is_open(word):
+        if is_open(word) and not _is_glued(word):
             trend = (
                 "first" if not last else "falls" if word.number < last else "rises" if word.number > last else "same"
             )
             own = (f"{trend} {has_bid}", f"companies {has_company}", f"round {word.number % 5 == 0}", word.token.kind)
             yield at, {*_around(row, at), *_matches(word), *own}
         last = word.number
+
+
+def _is_glued(word: Word) -> bool:
+    """As in "SHA-256"."""
+    before = word.sentence.matcher.source[max(0, word.token.start - 2) : word.token.start]
+    return before[:1].isalpha() and before[1:] == "-"
 
 
 def _around(row: Sequence[Word], at: int, reach: int = _REACH) -> Iterator[str]:

@@ -45,7 +45,8 @@ def _denies_the_order(p: Passage) -> bool:
     """As in "don't buy 2 steel" and "I might sell 1 oil"."""
     near = p.words[-1:] if p.words[-1].gap else p.words[-2:]
     is_before = p.runs_into is not None and p.runs_into.role in ORDERS - {"PASS"}
-    return is_before and any(word.classes & {"negation", "hedge"} for word in near)
+    is_thin = p.sentence.has("unspoken") and p.has("takes_back")  # "stop buying my steel"
+    return is_before and (is_thin or any(word.classes & {"negation", "hedge"} for word in near))
 
 
 def _starts_another_order(p: Passage) -> bool:

@@ -112,7 +112,8 @@ class _Finder:
         clause = self._matched(at, (verb, ITEM), count)
         if clause is None and place != at:
             self._add(place, self._word(place, TAIL), 1)
-        clause = clause or self._word(at, verb, company=self.row[at].company, count=count)
+        mark = "unspoken" if place == at else "spoken"
+        clause = clause or self._word(at, verb, company=self.row[at].company, count=count, mark=mark)
         self._add(at, clause._replace(role=verb), min(likelihood, is_count))
 
     def _add_card(self, option: _Option) -> None:

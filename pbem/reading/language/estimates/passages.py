@@ -11,7 +11,6 @@ from pbem.reading.language.layout import Piece, commands_of
 from pbem.reading.language.letterheads import may_be_signature
 from pbem.reading.language.sentences import Sentence
 
-_LONGEST = 60
 _TOPICS = frozenset({"#other", "#capital", "small_talk", "banter"})
 
 
@@ -52,11 +51,8 @@ def positions(pieces: Sequence[Piece]) -> dict[int, tuple[Sentence, Position]]:
 
 
 def _is_name(sentence: Sentence) -> bool:
-    return (
-        len(sentence.tokens) <= 3
-        and not sentence.commands
-        and may_be_signature(sentence, sentence.wording(0, 3), is_signed=False)
-    )
+    is_short = len(sentence.tokens) <= 3 and not sentence.commands
+    return is_short and may_be_signature(sentence, sentence.wording(0, 3), is_signed=False)
 
 
 class Passage:
@@ -85,11 +81,8 @@ class Passage:
 
 
 def passages_of(sentence: Sentence, position: Position) -> Iterator[Passage]:
-    """Of a very long sentence, only the two ends count."""
-    words = list(words_of(sentence))
-    words = words if len(words) <= _LONGEST else [*words[: _LONGEST // 2], *words[-_LONGEST // 2 :]]
     clause_at = {at: clause for clause in sentence.clauses for at in range(clause.start, clause.end)}
-    for clause, run in groupby(words, lambda word: clause_at[word.at]):
+    for clause, run in groupby(words_of(sentence), lambda word: clause_at[word.at]):
         if clause.role == UNREAD or clause.has("estimated"):
             yield Passage(list(run), clause, position)
 

@@ -67,9 +67,8 @@ def _is_firm(clause: Clause, sentence: Sentence, before: str, after: str) -> boo
     if clause.role == HEADING:
         return after == ITEM
     if clause.role == "BID" and before == UNREAD and (clause.get("place") not in ("", "1") or sentence.unread):
-        return (
-            clause.get("place") in ("", "1") and sentence.tokens[clause.start].kind == WORD and not clause.has("weak")
-        )
+        is_whole_bid = clause.get("place") in ("", "1") and sentence.tokens[clause.start].kind == WORD
+        return is_whole_bid and not clause.has("weak")  # unlike the end of "I give 300, then 200 for the auction"
     return clause.is_command and not clause.has("weak") and not (clause.has("unsure") and clause.role in ORDERS)
 
 
@@ -78,10 +77,8 @@ def words_of(sentence: Sentence, firm: Collection[Clause] = ()) -> Iterator[Word
     at = 0
     while at < len(sentence.tokens):
         token, classes = sentence.tokens[at], sentence.classes[at]
-        is_number = token.kind in (NUMBER, MONEY)
-        numbers = (
-            [number_at(sentence.tokens, at, language) for language in sentence.matcher.languages()] if is_number else []
-        )
+        languages = sentence.matcher.languages() if token.kind in (NUMBER, MONEY) else ()
+        numbers = (number_at(sentence.tokens, at, language) for language in languages)
         number, end = max(filter(None, numbers), key=lambda each: each[1], default=(None, at + 1))
         form = _form(token, number, sentence.matcher.is_name(token) and not classes)
         gap = "." if not at else "," if token.gap else ""
