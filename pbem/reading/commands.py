@@ -70,6 +70,8 @@ class Script:
     entries: list[Entry] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """The sentences that were not understood and do not bear on the commands, as typed."""
+    loosely_read: list[str] = field(default_factory=list)
+    """Those among them from which a command was taken all the same."""
 
     @property
     def problems(self) -> list[Problem]:

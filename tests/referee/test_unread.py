@@ -99,6 +99,12 @@ def test_what_cannot_be_taken_back_waits_for_a_yes(world, ann):
     assert world.table().players[0].control == "bot"
 
 
+def test_a_sentence_that_gave_an_order_is_to_be_checked_and_is_not_offered_as_talk(world, ann):
+    receipt = ann.replies(f"{CHAT}\nI give 210 for first place, 110 for second.")
+    assert "check what was made of it: “I give 210" in receipt.words and "“BID 210 110”" in receipt.words
+    assert f"“SAY {CHAT}”" in receipt.words and receipt.words.count("I give") == 1
+
+
 def test_words_that_only_seem_to_agree_do_not_confirm_what_cannot_be_taken_back(world, ann):
     ann.replies(f"RESIGN\n\n{CHAT}")
     assert ann.replies("You have understood me perfectly well").kind == "confirm"

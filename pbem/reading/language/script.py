@@ -55,6 +55,7 @@ class Account:
         self.matters = any(_lasts(verb_of(command)) for command in self.commands)
         self.doubts: dict[int, Problem] = {}
         self.unread: list[str] = []
+        self.loosely_read: list[str] = []
 
     def script(self) -> Script:
         weighed = {at: bearing(*each) if self.matters else Bearing.NONE for at, each in positions(self.pieces).items()}
@@ -75,7 +76,7 @@ class Account:
                 entries.append(self.doubts[at])
             elif not isinstance(piece, Sentence | str):
                 entries.append(piece)
-        return Script(entries, self.unread)
+        return Script(entries, self.unread, self.loosely_read)
 
     def _note(self, at: int, sentence: Sentence, found: Bearing) -> None:
         """What the sentence's unread words come to."""
@@ -83,6 +84,7 @@ class Account:
             is_in_parts = sentence.commands and not sentence.has("skips")
             parts = (sentence.matcher.typed(each.start, each.end) for each in sentence.unread)
             self.unread += dict.fromkeys(parts) if is_in_parts else [sentence.typed]
+            self.loosely_read += [sentence.typed] * (bool(sentence.commands) and not is_in_parts)
         elif found > Bearing.NONE and at in self.statements:
             is_order = any(clause.role in (*ORDERS, ITEM) for clause in sentence.commands)
             reason = Misread.EXTRA_WORDS if is_order else Misread.MAY_CHANGE_ORDERS

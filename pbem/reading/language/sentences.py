@@ -3,18 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from pbem.reading.language.covering import covers
-from pbem.reading.language.grammar import ITEM, NAME, UNREAD, Clause, Cover, Matcher, Setting
+from pbem.reading.language.grammar import ITEM, NAME, ORDERS, UNREAD, Clause, Cover, Matcher, Setting
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.signatures import Place
-from pbem.reading.language.tokens import QUOTES, Token, tidy, tokenize, without_bullet
-from pbem.reading.language.vocabulary import phrases
+from pbem.reading.language.tokens import QUOTES, WORD, Token, tidy, tokenize, without_bullet
+from pbem.reading.language.vocabulary import ORDER_WORDS, phrases
 from pbem.reading.language.wording import Wording
 from pbem.reading.limits import OverLimit
 from pbem.reading.text import INVISIBLE, fold
 
 _MOST_EFFORT, _EFFORT_OF_A_SENTENCE = 200_000, 15
+_LONGEST_SHORT_FORM = 5
 _PIECE = re.compile(r"[0-9]+|[^\W\d_]+|\S")
 _END = re.compile(rf"[.!?][{re.escape(''.join(sorted(QUOTES)))})]* (?![.!?])")
 _LAST_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{1,6}$")
@@ -87,6 +89,10 @@ class Sentence:
         def clauses_at(at: int) -> list[Clause]:
             return [clause for clause in self.matcher.clauses_at(at) if allows(clause) and self.is_plausible(clause)]
 
+        is_short = all(t.text in ORDER_WORDS or t.kind != WORD for t in self.tokens) and not self.punctuation.strip(".")
+        if is_short and 0 < len(self.tokens) <= _LONGEST_SHORT_FORM and (short_form := _short_form(tuple(self.tokens))):
+            self.readings = [(short_form,) if allows(short_form) else (Clause(UNREAD, 0, len(self.tokens)),)]
+            return
         self.readings = covers(self.tokens, clauses_at)
         if self.unread and any(map(self._is_terse, self.commands)):
             self.readings = covers(self.tokens, lambda at: [c for c in clauses_at(at) if not self._is_terse(c)])
@@ -116,6 +122,15 @@ class Sentence:
             not clause.get("company") and not self.tokens[clause.end - 1].value and clause.end - clause.start < 2
         )
         return amounts == sorted(amounts, reverse=True) and not is_in_words
+
+
+@lru_cache(maxsize=512)
+def _short_form(tokens: tuple[Token, ...]) -> Clause | None:
+    """One order as the manual writes it has no other reading, so the search for a cover is spared."""
+    found = Matcher(" ".join(token.text for token in tokens), tokens, Setting({})).clauses_at(0)
+    whole = [each for each in found if each.end == len(tokens) and each.role in ORDERS]
+    is_plain = len({each.meaning for each in whole}) == 1 and not any(each.get("mark") for each in whole)
+    return whole[0] if is_plain else None
 
 
 @dataclass(slots=True)

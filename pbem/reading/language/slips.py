@@ -10,16 +10,19 @@ from pbem.reading.language.tokens import COMPANY, NUMBER, WORD, Token
 from pbem.reading.language.vocabulary import KEYWORDS, NUMBER_WORDS, ORDER_WORDS, meanings, one_slip_apart, phrases
 from pbem.reading.language.word_classes import hints, is_known_word, trade_verb
 
-_LONGEST_RESPELT = 25
+_LONGEST_RESPELT, _LONGEST_PROSE = 25, 10
 
 
 def respelt(sentence: Sentence) -> Sentence | None:
     """The sentence with its slips put right, if that makes it whole."""
-    if len(sentence.tokens) > _LONGEST_RESPELT:
+    is_prose = all(token.kind == WORD and token.text not in ORDER_WORDS for token in sentence.tokens)
+    if len(sentence.tokens) > (_LONGEST_PROSE if is_prose else _LONGEST_RESPELT):
         return None
     companies = sentence.matcher.setting.companies
     unread = {at for clause in sentence.unread for at in range(clause.start, clause.end)}
     slips = {at: near for at in sorted(unread) if (near := _near(sentence.tokens[at], companies, len(unread) == 1))}
+    if not slips:
+        return None
     singly = [{at: option} for at, options in slips.items() for option in options]
     together = {at: options[0] for at, options in slips.items()}
     unknown = {at: option for at, option in together.items() if not is_known_word(sentence.tokens[at].text)}
@@ -52,11 +55,7 @@ def _near(token: Token, companies: Mapping[str, str], is_alone: bool) -> list[li
         return []
     words = [meanings("slips")[text]] if text in meanings("slips") else []
     if not is_known_word(text) and text not in phrases("given_names"):
-        words += [
-            w
-            for w in companies
-            if len(text) > 2 and (one_slip_apart(text, w) or w.startswith(text) or text.startswith(w))
-        ]
+        words += _near_companies(text, tuple(companies))
         # A word alone has no changed letter: "Bass" and "Aida" are people.
         words += [word for word in _near_keywords(text) if not is_alone or set(word) == set(text)]
         words += [
@@ -73,6 +72,11 @@ def _near(token: Token, companies: Mapping[str, str], is_alone: bool) -> list[li
         ]
         for word in dict.fromkeys(words)
     ]
+
+
+@lru_cache(maxsize=4096)
+def _near_companies(text: str, words: tuple[str, ...]) -> list[str]:
+    return [w for w in words if len(text) > 2 and (one_slip_apart(text, w) or w.startswith(text) or text.startswith(w))]
 
 
 @cache

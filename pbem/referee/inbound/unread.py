@@ -21,6 +21,7 @@ _MOST_NAMED = 5
 
 class Told(NoteKind):
     COOLING = auto()
+    LOOSELY_READ = auto()
     UNREAD = auto()
 
 
@@ -29,7 +30,9 @@ def with_unread_text(case: Case, outcome: Outcome) -> Outcome:
     table, player = caller.table, caller.member
     is_playing = bool(case.is_proven and table and player and player.role == Role.PLAYER)
     changes: Changes = [*outcome.changes]
-    if unread := case.script.unread:
+    if loose := case.script.loosely_read:  # never offered as talk, since it may hold a sealed bid
+        changes.append(note(Told.LOOSELY_READ, lines=loose[:_MOST_NAMED]))
+    if unread := [line for line in case.script.unread if line not in loose]:
         talk = " ".join(unread)
         may_pass_on = is_playing and len(talk) <= caller.tx.policy.limits.talk_characters
         changes.append(note(Told.UNREAD, lines=unread[:_MOST_NAMED], talk=talk if may_pass_on else None))

@@ -73,6 +73,7 @@ def test_an_order_in_an_idiom_stands_and_cools_off(text, meant):
         "buy 2 steel\nsell everything",
         "buy 2 steel\nblorp",
         "Yes, probably",
+        "Maybe I will shove 300 in for the auction",
     ],
 )
 def test_a_certain_doubt_is_asked_about_whatever_the_weights_say(text, monkeypatch):

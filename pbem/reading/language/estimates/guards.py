@@ -69,6 +69,12 @@ def _names_a_price(p: Passage) -> bool:
     return any(each.role in TRADES for each in p.sentence.commands) and p.has("#price")
 
 
+def _hedges_the_order(p: Passage) -> bool:
+    """As in "maybe I will put 300 in the auction", where the hedge opens the order's own phrase."""
+    opening = next((word for word in reversed(p.words) if word.gap), None)
+    return bool(opening and "hedge" in opening.classes and p.runs_into and p.runs_into.role in (*ORDERS, TAIL))
+
+
 def _qualifies_an_answer(p: Passage) -> bool:
     """As in "that's not what I meant", "probably yes" and "I may pass"."""
     verbs = {each.role for each in p.sentence.commands}
@@ -97,4 +103,4 @@ WITHOUT_A_FIX: Guards = (
     _denies_the_order,
     _starts_another_order,
 )
-WITH_A_FIX: Guards = (_names_other_shares, _names_a_price, _qualifies_an_answer, _is_unknown)
+WITH_A_FIX: Guards = (_names_other_shares, _names_a_price, _hedges_the_order, _qualifies_an_answer, _is_unknown)

@@ -42,9 +42,15 @@ def row_of(sentences: Sequence[Sentence]) -> list[Word]:
     """Empty if the patterns left nothing to estimate. One shaky command alone, such as "2 steel", is asked about."""
     firm = _firm_commands(sentences)
     shaky = sum(not (c in each or c.has("weak")) for s, each in zip(sentences, firm, strict=True) for c in s.commands)
-    if shaky < 2 and not any(sentence.unread for sentence in sentences):
+    if (shaky < 2 and not any(each.unread for each in sentences)) or not any(map(_has_more, sentences, firm)):
         return []
     return [word for sentence, each in zip(sentences, firm, strict=True) for word in words_of(sentence, each)]
+
+
+def _has_more(sentence: Sentence, firm: list[Clause]) -> bool:
+    """Whether it names a company or a number, and is not all firm commands. Most small talk names neither."""
+    is_open = bool(sentence.unread) or len(firm) < len(sentence.commands)
+    return is_open and any(t.kind in (COMPANY, NUMBER, MONEY) and t.text not in phrases("one") for t in sentence.tokens)
 
 
 def _firm_commands(sentences: Sequence[Sentence]) -> list[list[Clause]]:
