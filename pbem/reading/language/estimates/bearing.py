@@ -21,20 +21,8 @@ _LEARNT = frozenset({*ORDERS, ITEM, "YES", "NO"})
 _LENGTHS, _CHANCES = (1, 2, 3, 5, 8, 12), (0.5, 0.7, 0.85, 0.95)
 _DOUBTS = ("takes_back", "apology", "condition", "timing", "hedge", "negation", "contrast", "elsewhen", "reports", "?")
 _PLAY = ("pointer", "trade", "traded", "order_noun", "quantity", "same_company", "other_company")
-_OTHERS = (
-    "past",
-    "small_talk",
-    "banter",
-    "others",
-    "personal",
-    "remark",
-    "aside",
-    "#name",
-    "#few",
-    "#hundreds",
-    "#price",
-)
-_PAIRED = frozenset((*_DOUBTS, *_PLAY, *_OTHERS))
+_TALK = ("past", "small_talk", "banter", "others", "personal", "remark", "aside")
+_PAIRED = frozenset((*_DOUBTS, *_PLAY, *_TALK, "#name", "#few", "#hundreds", "#price"))
 """The classes that are also weighed in pairs."""
 
 
