@@ -73,6 +73,9 @@ def test_an_order_in_an_idiom_stands_and_cools_off(text, meant):
         "buy 2 steel\nsell everything",
         "buy 2 steel\nblorp",
         "Yes, probably",
+        "bid 777 for the lot, or 7777",
+        "buy 2 steel\nIs that a good idea?",
+        "buy 2 steel\nnein, doch nicht",
         "Maybe I will shove 300 in for the auction",
     ],
 )

@@ -64,9 +64,16 @@ def _names_other_shares(p: Passage) -> bool:
     return bool(named - p.position.companies) and not may_be_news
 
 
-def _names_a_price(p: Passage) -> bool:
-    """In a trade's own sentence, it may be a limit."""
-    return any(each.role in TRADES for each in p.sentence.commands) and p.has("#price")
+def _names_an_amount(p: Passage) -> bool:
+    """In an order's own sentence, it may be a limit or another offer."""
+    verbs = {each.role for each in p.sentence.commands}
+    is_offer = "BID" in verbs and p.position.is_after and p.has("#hundreds #price #thousands") and p.topics < 2
+    return is_offer or (p.has("#price") and not verbs.isdisjoint(TRADES))
+
+
+def _asks_about_the_order(p: Passage) -> bool:
+    """As in "is that a good idea?"."""
+    return p.position.is_after and p.has("?") and p.has("pointer") and p.topics < 2 and p.has("asks")
 
 
 def _hedges_the_order(p: Passage) -> bool:
@@ -82,9 +89,9 @@ def _qualifies_an_answer(p: Passage) -> bool:
 
 
 def _is_unknown(p: Passage) -> bool:
-    """A word or two under the orders, in no list and not written as a name is."""
+    """A few words under the orders, in no list and not written as a name is."""
     is_below = p.position.is_after and not (p.sentence.commands or p.position.is_signed)
-    return is_below and len(p.words) < _SHORT and all(word.classes == {"#other"} for word in p.words)
+    return is_below and len(p.words) <= _SHORT and all(word.classes == {"#other"} for word in p.words)
 
 
 def has_reserves(p: Passage) -> bool:
@@ -103,4 +110,11 @@ WITHOUT_A_FIX: Guards = (
     _denies_the_order,
     _starts_another_order,
 )
-WITH_A_FIX: Guards = (_names_other_shares, _names_a_price, _hedges_the_order, _qualifies_an_answer, _is_unknown)
+WITH_A_FIX: Guards = (
+    _names_other_shares,
+    _names_an_amount,
+    _asks_about_the_order,
+    _hedges_the_order,
+    _qualifies_an_answer,
+    _is_unknown,
+)
