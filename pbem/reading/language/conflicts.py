@@ -57,11 +57,9 @@ def _check_repeats(statements: Sequence[Statement]) -> None:
             if earlier is None or (statement.is_plain and earlier.is_plain):
                 continue
             is_all = isinstance(command, Sell) and command.count is None
-            if (
-                command in earlier.commands
-                if earlier is not statement
-                else is_all and earlier.commands.count(command) > 1
-            ):
+            times = earlier.commands.count(command)
+            is_repeat = (is_all and times > 1) if earlier is statement else times > 0
+            if is_repeat:
                 statement.commands.remove(command)
                 if not (isinstance(command, Request | Pass) or is_all):
                     statement.ask(Misread.ADDS_OR_REPLACES)

@@ -131,7 +131,7 @@ class Matcher:
 
     def classes(self) -> list[frozenset[str]]:
         if self._classes is None:
-            self._classes = classes_of(self.tokens)
+            self._classes = classes_of(self.tokens, self.languages())
         return self._classes
 
     def clauses_at(self, at: int) -> list[Clause]:

@@ -21,8 +21,6 @@ def respelt(sentence: Sentence) -> Sentence | None:
     companies = sentence.matcher.setting.companies
     unread = {at for clause in sentence.unread for at in range(clause.start, clause.end)}
     slips = {at: near for at in sorted(unread) if (near := _near(sentence.tokens[at], companies, len(unread) == 1))}
-    if not slips:
-        return None
     singly = [{at: option} for at, options in slips.items() for option in options]
     together = {at: options[0] for at, options in slips.items()}
     unknown = {at: option for at, option in together.items() if not is_known_word(sentence.tokens[at].text)}

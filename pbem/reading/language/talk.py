@@ -59,6 +59,5 @@ def _opening(text: str, at: int, setting: Setting) -> Talk | None:
     opens_with_pronoun = verb != _TO_ALL and plain(rest[:80]).partition(" ")[0] in phrases("pronoun")
     if not is_sure and (opens_with_pronoun or _NOT_TALK.match(plain(text[head.start() : head.start() + 80]))):
         return None
-    return Talk(
-        "", Request(verb, (rest,)), is_shouted, head[1].istitle() and not is_sure and rest.endswith((".", "!", "?"))
-    )
+    is_prose = head[1].istitle() and not is_sure and rest.endswith((".", "!", "?"))
+    return Talk("", Request(verb, (rest,)), is_shouted, is_prose)

@@ -87,10 +87,10 @@ def likely_languages(words: Sequence[str]) -> list[str]:
     return [code for code, score in scores.items() if score == max(scores.values())]
 
 
-def classes_of(tokens: Sequence[Token]) -> list[frozenset[str]]:
+def classes_of(tokens: Sequence[Token], languages: Sequence[str] = ()) -> list[frozenset[str]]:
     """For each token, the classes of the longest listed phrase that holds it. An `aside` is nothing else."""
     words = [token.text for token in tokens]
-    languages = likely_languages(words)
+    languages = languages or likely_languages(words)
     classes = [_NONE] * len(words)
     for table in map(_table, languages):
         at = 0
