@@ -1,6 +1,7 @@
 """Gettext catalogues, read straight from their .po files, and the formats that go with a language."""
 
 import io
+import re
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from functools import lru_cache
@@ -15,6 +16,8 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 
 from pbem.verbs import OWN_WORDS, VERBS
+
+_ENGLISH_DAY = re.compile(r"\bthe ([0-9]+)(?:st|nd|rd|th)\b")
 
 
 class Language:
@@ -57,6 +60,7 @@ class Language:
     def command(self, command: object) -> str:
         verb, _, rest = str(command).partition(" ")
         if verb not in VERBS or VERBS[verb].argument not in OWN_WORDS:
+            rest = rest if self.locale.language == "en" else _ENGLISH_DAY.sub(r"\1", rest)
             rest = " ".join(map(self.keyword, rest.split()))
         return f"{self.keyword(verb)} {rest}".strip()
 

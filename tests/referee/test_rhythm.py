@@ -3,6 +3,8 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from pbem.reading.commands import Request
 from pbem.referee.admin.hosting import command
 from pbem.referee.schedule.rhythm import copy_rhythm, rhythm_notes
@@ -93,6 +95,16 @@ def test_a_booked_holiday_moves_only_the_deadlines_that_fall_within_it(world):
     ann.replies("bid 100")
     bob.replies("bid 500")
     assert due(world) == "Tue 10 08:00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [("away from 15 March until 10 March", "would end before it begins"), ("away until 1 March", "That day is over")],
+)
+def test_a_break_of_no_length_is_refused_with_its_cause(world, typed, answer):
+    _, bob = world.start()
+    assert answer in bob.replies(typed).words
+    assert days_used(world) == 0
 
 
 def test_a_booking_stands_beside_an_absence_and_is_given_back_when_cancelled(world):

@@ -6,7 +6,7 @@ from pbem.reading.commands import NotAllowed
 from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reports.pages import explain
-from pbem.reports.templating import Templates
+from pbem.reports.templating import Templates, built_in
 from pbem.verbs import typed_verbs
 from tests.reports.letters import every_kind
 from tests.support.catalogues import forms, sentences, translations
@@ -36,6 +36,15 @@ def test_help_shows_every_command_in_a_form_that_is_read_in_both_languages():
     english = commands_in_help("en")
     assert english == commands_in_help("fr")
     assert {command.split()[0] for command in english} == {verb.name for verb in typed_verbs()}
+
+
+@pytest.mark.parametrize(
+    ("command", "french"),
+    [("AWAY until the 3rd", "ABSENT jusqu’au 3"), ("AWAY from the 21st until the 2nd", "ABSENT du 21 jusqu’au 2")],
+)
+def test_a_day_of_the_month_is_shown_in_french_and_read_back(command, french):
+    assert (built_in().language("en").command(command), built_in().language("fr").command(command)) == (command, french)
+    assert list(map(str, read_commands(open_mail(mail_of(french))).script.commands)) == [command]
 
 
 def test_a_player_switches_language_with_dates_money_and_examples(world):

@@ -19,6 +19,7 @@ from pbem.store.tables import Member
 
 
 class Why(Reason):
+    AWAY_BACKWARDS = auto()
     AWAY_PAST = auto()
     AWAY_USED = auto()
 
@@ -45,7 +46,7 @@ def on_away(caller: Caller, absence: str) -> Changes:
     meant, zone = parse_absence(absence)[0], reader_of(tx, caller.person).zone
     since, wanted = meant.begin(written_at, zone), meant.end(written_at, zone)
     if wanted <= since:
-        raise Refusal(Why.AWAY_PAST)
+        raise Refusal(Why.AWAY_BACKWARDS if wanted > written_at else Why.AWAY_PAST)
     is_ahead = since > written_at
     changes: Changes = []
     if player.booked_from and player.booked_until and (is_ahead or player.booked_from < wanted):
