@@ -1,6 +1,6 @@
 """Finds the clauses that start at each token: commands, courtesies and the words around them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -30,6 +30,7 @@ LIMIT = "limit"
 ROLES = (COURTESY, LEAD, TAIL, HEADING, ITEM)
 """The patterns that a file has besides those of the verbs."""
 ORDERS = frozenset(name for name, verb in VERBS.items() if verb.argument is Argument.ORDER)
+TRADES, MOVES = ("BUY", "SELL"), ("RAISE", "LOWER")
 NAME_PEOPLE = frozenset(name for name, verb in VERBS.items() if verb.argument in (Argument.GUESTS, Argument.PLAYER))
 LONGEST = 120
 """A sentence of more tokens is not matched."""
@@ -139,10 +140,18 @@ class Matcher:
             self._clauses[at] = self._find_clauses(at)
         return self._clauses[at]
 
-    def commands_from(self, starts: range | None = None) -> list[Clause]:
+    def commands_from(self, starts: Iterable[int] | None = None) -> list[Clause]:
         """Every command that starts at one of these tokens, or at any."""
         starts = range(len(self.tokens)) if starts is None else starts
         return [clause for at in starts for clause in self.clauses_at(at) if clause.is_command]
+
+    def may_be_whole(self) -> bool:
+        """Whether clauses lead from the first token to the last. This look is much quicker than a cover."""
+        ends = {0}
+        for at in range(len(self.tokens)):
+            if at in ends:
+                ends.update(clause.end for clause in self.clauses_at(at))
+        return len(self.tokens) in ends
 
     def _find_clauses(self, at: int) -> list[Clause]:
         if self._fitting is None:
@@ -222,7 +231,8 @@ class Matcher:
         gap = self.tokens[end].gap if end < len(self.tokens) else ""
         if kind in ANY_WORDS and not typed.isupper() and (is_foreign or set(gap) & set(":,")):  # "Name: Ann"
             return clauses
-        for stop, found in self._arguments(verb, end, is_sure=typed.isupper()):
+        stands_out = not (self.source.isupper() and at and not self.tokens[at].gap)  # unlike "PUT MY NAME AS DOT"
+        for stop, found in self._arguments(verb, end, is_sure=typed.isupper() and stands_out):
             is_everyday = kind in ANY_WORDS and not typed.isupper() and "@" not in self.typed(at, stop)
             clauses.append(Clause(verb.name, at, stop, marks + found + (("mark", "everyday"),) * is_everyday))
         return clauses
@@ -261,7 +271,8 @@ class Matcher:
         words = [token for token in words if kind != "GUESTS" or token.text not in phrases("and")]
         if all("@" in each for each in arguments):
             return True
+        may_be_titles = [] if self.source.isupper() else words[:-1]  # as in "Big Al"
         return (kind == "GUESTS" or len(words) <= 4) and all(
-            self.is_name(token) or not is_known_word(token.text) or (token.has_capital and token is not words[-1])
+            self.is_name(token) or not is_known_word(token.text) or (token.has_capital and token in may_be_titles)
             for token in words
         )

@@ -5,8 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from pbem.reading.commands import Said
-from pbem.reading.language.estimates.orders import MOVES, TRADES
-from pbem.reading.language.grammar import COURTESY, ITEM, ORDERS, UNREAD, Clause
+from pbem.reading.language.grammar import COURTESY, ITEM, MOVES, ORDERS, TRADES, UNREAD, Clause
 from pbem.reading.language.layout import Piece, commands_of, sentences_of
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.vocabulary import phrases

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from pbem.reading.language.covering import covers
-from pbem.reading.language.grammar import ITEM, NAME, ORDERS, UNREAD, Clause, Cover, Matcher, Setting
+from pbem.reading.language.grammar import ITEM, MOVES, NAME, ORDERS, UNREAD, Clause, Cover, Matcher, Setting
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.signatures import Place
 from pbem.reading.language.tokens import QUOTES, WORD, Token, tidy, tokenize, without_bullet
@@ -101,7 +101,7 @@ class Sentence:
         if clause.role == ITEM:
             return not clause.get("count") or not any(each.end <= clause.start for each in self.commands)
         is_asked_for = any(c.start == clause.end and c.has("polite") and not c.has("signs") for c in self.clauses)
-        if clause.role in ("RAISE", "LOWER") and clause.start == 0 and is_asked_for:  # "tech up please, …"
+        if clause.role in MOVES and clause.start == 0 and is_asked_for:  # "tech up please, …"
             return False
         return clause.has("terse") and (clause.role, clause.start) != ("YES", 0)
 

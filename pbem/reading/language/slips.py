@@ -31,6 +31,8 @@ def respelt(sentence: Sentence) -> Sentence | None:
             mended = sentence.with_tokens(tokens, Misread.NO_SUCH_COMPANY, listed(companies))
         else:
             mended = sentence.with_tokens(tokens, Misread.UNKNOWN_WORD, sentence.matcher.typed(first, first + 1))
+        if not mended.matcher.may_be_whole():
+            continue
         mended.cover(lambda clause: not clause.has("everyday") and not clause.has("weak"))
         is_at_keyword = first == 0 or all(clause.role in (*ORDERS, ITEM) for clause in mended.commands)
         if (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.reading.language.estimates import bearing, requests, weights
+from pbem.reading.language.estimates import bearing, orders, requests, weights
 from tests.reading.language.score import score
 from tests.reading.language.support import REPLIES, listed, read, table, training_replies
 from tests.support.quick import some
@@ -77,6 +77,8 @@ def test_an_order_in_an_idiom_stands_and_cools_off(text, meant):
         "buy 2 steel\nIs that a good idea?",
         "buy 2 steel\nnein, doch nicht",
         "Maybe I will shove 300 in for the auction",
+        "Buy 3 steel upon my go signal only.",
+        "Flog me two of the tech things, at 1800 each at the very most",
     ],
 )
 def test_a_certain_doubt_is_asked_about_whatever_the_weights_say(text, monkeypatch):
@@ -90,6 +92,33 @@ def test_a_refusal_is_no_yes_whatever_the_weights_say(monkeypatch):
     monkeypatch.setattr(bearing, "chance", lambda question, features: 0)
     assert listed(read("You have it to a nicety").commands) == "YES"
     assert read("That is not what I was after").commands == []
+
+
+def test_a_sale_that_no_word_asks_for_is_asked_about(monkeypatch):
+    monkeypatch.setattr(
+        orders, "chance", lambda q, features: weights.chance(q, features) if q == "count" else q == "SELL"
+    )
+    monkeypatch.setattr(bearing, "chance", lambda question, features: 0)
+    assert listed(read("Relinquish a pair of Tech shares, please").commands) == "SELL 2 TECH"
+    assert read("A pair of Tech shares, please, at the most").commands == []
+
+
+@pytest.mark.parametrize(
+    ("text", "runs"),
+    [
+        ("my timezone singapore leh, not london", "TIMEZONE Asia/Singapore"),
+        ("J'habite à La Réunion, mettez les échéances à mon heure", "TIMEZONE Indian/Reunion"),
+        ("my time zone isn't Tokyo any more", ""),
+        ("I left London, my timezone should be Lisbon now ok", ""),
+        ("Please don't call me Bobby", ""),
+        ("je ne veux pas les mails en anglais", ""),
+        ("PLEASE PUT MY NAME AS DOT", "NAME DOT"),
+        ("PLEASE CHANGE THE NAME FOR ME TO DOT", ""),
+        ("We will watch the game tonight", ""),
+    ],
+)
+def test_a_request_takes_no_argument_that_was_denied_or_is_a_mere_word(text, runs):
+    assert listed(read(text).commands) == runs
 
 
 @pytest.mark.parametrize("text", ["Holdings: 2 oil, 1 tech", "Bob 150, Cy 100, Ann 50", "Your shares: 3 rail."])

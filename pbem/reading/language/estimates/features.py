@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pbem.reading.language.estimates.row import Word, is_open
 from pbem.reading.language.estimates.weights import Features
-from pbem.reading.language.grammar import LONGEST, Clause
+from pbem.reading.language.grammar import LONGEST, TRADES, Clause
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.tokens import COMPANY, MONEY
 
@@ -18,7 +18,7 @@ def mentions(row: Sequence[Word]) -> Iterator[tuple[int, Features]]:
     ordered = {(word.company, word.read_as) for word in row if word.company and word.firm}
     has_orders = any(word.firm for word in row)
     for at, word in enumerate(row):
-        is_followed = word.read_as in ("BUY", "SELL") and any(each.start > word.at for each in word.sentence.unread)
+        is_followed = word.read_as in TRADES and any(each.start > word.at for each in word.sentence.unread)
         if word.company and (is_open(word) or is_followed):
             others = {f"also in {role} {is_followed}" for company, role in ordered if company == word.company}
             yield at, {*_around(row, at), *_matches(word), *others, f"beside orders {has_orders}"}

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from pbem.reading.language.estimates.orders import TRADES
 from pbem.reading.language.estimates.passages import Passage
-from pbem.reading.language.grammar import ORDERS, TAIL
+from pbem.reading.language.grammar import ORDERS, TAIL, TRADES
 from pbem.reading.language.tokens import SIGN
 from pbem.reading.language.vocabulary import ORDER_WORDS
 
@@ -54,6 +53,20 @@ def _starts_another_order(p: Passage) -> bool:
     verbs = {ORDER_WORDS.get(word.token.text) for word in p.words[:2] if "aside" not in word.classes}
     is_bare = not (p.topics or p.has("#name others") or p.may_word_a_limit)
     return p.position.is_after and is_bare and bool((verbs & ORDERS) - p.position.verbs - {"PASS"})
+
+
+def _limits_the_other_trade(p: Passage) -> bool:
+    """As in "at the very most" beside what was taken for a sale."""
+    trades = {each.role for each in p.sentence.commands}.intersection(TRADES)
+    is_reversed = (trades == {"SELL"} and p.has("top")) or (trades == {"BUY"} and p.has("bottom"))
+    return p.may_word_a_limit and is_reversed
+
+
+def _puts_the_order_off(p: Passage) -> bool:
+    """As in "buy 2 steel upon my signal", where the words run on from the order."""
+    follows = any(each.end == p.clause.start and each.role in ORDERS - {"PASS"} for each in p.sentence.clauses)
+    runs_on = follows and not p.words[0].gap and len(p.words) > 1 and not (p.may_word_a_limit or p.runs_into)
+    return runs_on and bool(p.classes[0] & {"condition", "timing"})
 
 
 def _names_other_shares(p: Passage) -> bool:
@@ -109,8 +122,10 @@ WITHOUT_A_FIX: Guards = (
     _blurs_the_order,
     _denies_the_order,
     _starts_another_order,
+    _limits_the_other_trade,
 )
 WITH_A_FIX: Guards = (
+    _puts_the_order_off,
     _names_other_shares,
     _names_an_amount,
     _asks_about_the_order,

@@ -11,15 +11,15 @@ from typing import NamedTuple
 from pbem.reading.language.estimates.features import amounts, clauses_over, counts, mentions
 from pbem.reading.language.estimates.row import Word, row_of
 from pbem.reading.language.estimates.weights import Features, chance
-from pbem.reading.language.grammar import HEADING, ITEM, LEAD, LIMIT, TAIL, UNREAD, Clause
+from pbem.reading.language.grammar import HEADING, ITEM, LEAD, LIMIT, MOVES, TAIL, TRADES, UNREAD, Clause
 from pbem.reading.language.sentences import Sentence
 
-TRADES, MOVES = ("BUY", "SELL"), ("RAISE", "LOWER")
 _LIKELY, _CERTAIN = 0.45, 0.9
 _POSSIBLE, _POSSIBLE_ALONE = 0.3, 0.18
 """From here an order is asked about: beside another, and as the likeliest in a mail that has no other."""
 _LEAST_PRICE, _LIMIT_REACH = 100, 30
 _INTENT = frozenset({"buy_word", "sell_word", "bid_word", "trade", "personal", "requests", "announces"})
+_MAY_SELL = frozenset({"personal", "#other", "#capital"})
 _MOST_WEIGHED = 60
 """Further companies and amounts stay unread."""
 
@@ -165,8 +165,15 @@ class _Finder:
         key, clause = id(self.row[at].sentence), clause or self._word(at, "")
         return not any(map(clause.overlaps, (*self.firm[key], *self.found[key])))
 
+    def _may_mean_selling(self, sentence: Sentence, trade: Clause) -> bool:
+        """In "a pair of oil shares at 1500", no word does."""
+        around = (word for word in self.row if word.sentence is not sentence or not trade.start <= word.at < trade.end)
+        is_said = any(word.read_as == "SELL" or "sell_word" in word.classes for word in self.row)
+        return is_said or any(not _MAY_SELL.isdisjoint(word.classes) for word in around)
+
     def _add(self, at: int, clause: Clause, likelihood: float) -> None:
         is_sure = likelihood >= _LIKELY and (self.has_intent or clause.role in MOVES)
+        is_sure = is_sure and (clause.role != "SELL" or self._may_mean_selling(self.row[at].sentence, clause))
         self.found[id(self.row[at].sentence)].append(clause.estimated(likelihood, is_sure))
         self.roles[at] = clause.role
 

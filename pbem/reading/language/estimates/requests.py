@@ -22,7 +22,7 @@ SETTINGS = ("TIMEZONE", "LANGUAGE", "NAME", "AWAY")
 _POSSIBLE, _LIKELY = 0.25, 0.5
 _LIKELY_FOR = {"NO": 0.7, "NAME": 0.8, "AWAY": 0.8}
 """These take effect without cooling off, and others see it."""
-_MOST_SENTENCES, _LONGEST_ARGUMENT = 10, 3
+_MOST_SENTENCES, _LONGEST_ARGUMENT, _DENIAL_REACH = 10, 3, 4
 
 
 def candidates(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Clause, str, Features]]:
@@ -55,10 +55,11 @@ def _settings(sentence: Sentence) -> dict[tuple[str, str], Features]:
     tokens = sentence.tokens
     following = [*(token.gap or token.text for token in tokens), "$"]
     found: dict[tuple[str, str], Features] = defaultdict(set)
-    for clause in (each for each in sentence.matcher.commands_from() if each.role in SETTINGS):
+    starts = [at for at in range(len(tokens)) if not _is_denied(sentence, at)]
+    for clause in (each for each in sentence.matcher.commands_from(starts) if each.role in SETTINGS):
         is_apart = clause.end == len(tokens) or bool(tokens[clause.end].gap)
         found[clause.role, clause.get("argument")].add(f"by pattern {kind_of(clause)} {is_apart}")
-    for at in range(1, len(tokens)):
+    for at in filter(None, starts):
         for end in range(at + 1, min(at + _LONGEST_ARGUMENT, len(tokens)) + 1):
             for verb, argument in _named(sentence, at, end):
                 found[verb, argument] |= {
@@ -69,11 +70,22 @@ def _settings(sentence: Sentence) -> dict[tuple[str, str], Features]:
     return found
 
 
+def _is_denied(sentence: Sentence, at: int) -> bool:
+    """As "London" is in "Singapore, not London", and "call me Bobby" after "don't"."""
+    for before in reversed(range(max(0, at - _DENIAL_REACH), at)):
+        if sentence.tokens[before + 1].gap or "contrast" in sentence.classes[before]:
+            return False
+        if "negation" in sentence.classes[before]:
+            return True
+    return False
+
+
 def _named(sentence: Sentence, at: int, end: int) -> Iterator[tuple[str, str]]:
     """The time zone, the language or the person that these words may name."""
     text, first = sentence.matcher.typed(at, end), sentence.tokens[at]
     is_unlisted = not sentence.classes[at]
-    if (first.has_capital or (is_unlisted and len(text) > 3)) and len(zones := find_zones(text)) == 1:
+    may_be_a_place = text.isupper() if len(text) < 3 else first.has_capital or (is_unlisted and len(text) > 3)
+    if may_be_a_place and len(zones := find_zones(text)) == 1:  # "LA" is one, and "La" is none
         yield "TIMEZONE", zones[0]
     if end == at + 1 and len(text) > 2:
         yield from (("LANGUAGE", each[0]) for each in read_argument(VERBS["LANGUAGE"], text))
@@ -91,7 +103,8 @@ def place_likely_request(sentences: Sequence[Sentence]) -> bool:
         return False
     rivals += [each for each, _, other in weighed if other.role != clause.role]
     likelihood *= 1 - max(rivals, default=0) / 2
-    is_sure = likelihood >= _LIKELY_FOR.get(clause.role, _LIKELY)
+    zones = {other for each, _, other in weighed if each >= _POSSIBLE and other.role == clause.role == "TIMEZONE"}
+    is_sure = likelihood >= _LIKELY_FOR.get(clause.role, _LIKELY) and len(zones) < 2
     if not is_sure and VERBS[clause.role].reach is Reach.NOTHING:  # a mail without commands is answered anyway
         return False
     for each in sentences:

@@ -80,16 +80,20 @@ def _is_firm(clause: Clause, sentence: Sentence, before: str, after: str) -> boo
 
 def words_of(sentence: Sentence, firm: Collection[Clause] = ()) -> Iterator[Word]:
     held = {at: clause for clause in firm for at in range(clause.start, clause.end)}
-    at = 0
-    while at < len(sentence.tokens):
-        token, classes = sentence.tokens[at], sentence.classes[at]
-        languages = sentence.matcher.languages() if token.kind in (NUMBER, MONEY) else ()
-        numbers = (number_at(sentence.tokens, at, language) for language in languages)
-        number, end = max(filter(None, numbers), key=lambda each: each[1], default=(None, at + 1))
-        form = _form(token, number, sentence.matcher.is_name(token) and not classes)
+    end = 0
+    for at, (token, classes) in enumerate(zip(sentence.tokens, sentence.classes, strict=True)):
+        if at < end:
+            continue
+        number, end = _longest_number(sentence, at) if token.kind in (NUMBER, MONEY) else (None, at + 1)
+        form = _form(token, number, not classes and sentence.matcher.is_name(token))
         gap = "." if not at else "," if token.gap else ""
         yield Word(sentence, at, end, form, classes or _kind(token, form), gap, number, held.get(at))
-        at = end
+
+
+def _longest_number(sentence: Sentence, at: int) -> tuple[int | None, int]:
+    """Its value and its end, in whichever of the sentence's languages reads furthest."""
+    numbers = (number_at(sentence.tokens, at, language) for language in sentence.matcher.languages())
+    return max(filter(None, numbers), key=lambda each: each[1], default=(None, at + 1))
 
 
 def forms_of(words: Sequence[Word]) -> list[str]:
