@@ -68,7 +68,7 @@ def read_commands(
     is_stub = not script.entries and len(mail.body.text) < 200 and "html" in mail.body.text.lower()
     if mail.html_version and (is_stub or not mail.body.text):
         script = read(html_body(mail))
-    elif mail.html_version and script.problems:
+    elif mail.html_version and (script.problems or any(said.is_estimate for said in script.said)):
         # The HTML has the sender's own line breaks, where the text may be wrapped or run together.
         rich = html_body(mail)
         if _letters(rich) == _letters(mail.body):

@@ -37,9 +37,10 @@ def check_together(statements: Sequence[Statement]) -> None:
 
 
 def _interrupts(statement: Statement, last: Statement) -> bool:
-    """As "wait!" does, and a "wait" that more orders follow."""
+    """As "wait!" and "wait wait" do, and a "wait" that more orders follow."""
     has_more = last is not statement and any(not isinstance(command, Request) for command in last.commands)
-    return not statement.line.isupper() and (has_more or statement.line.endswith(("!", "..", "…")))
+    is_urgent = statement.line.endswith(("!", "..", "…")) or statement.commands.count(Request("WAIT")) > 1
+    return not statement.line.isupper() and (has_more or is_urgent)
 
 
 def _subject(command: Command) -> object:

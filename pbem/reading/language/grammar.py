@@ -1,6 +1,6 @@
 """Finds the clauses that start at each token: commands, courtesies and the words around them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -140,7 +140,7 @@ class Matcher:
             self._clauses[at] = self._find_clauses(at)
         return self._clauses[at]
 
-    def commands_from(self, starts: Iterable[int] | None = None) -> list[Clause]:
+    def commands_from(self, starts: range | None = None) -> list[Clause]:
         """Every command that starts at one of these tokens, or at any."""
         starts = range(len(self.tokens)) if starts is None else starts
         return [clause for at in starts for clause in self.clauses_at(at) if clause.is_command]
@@ -260,13 +260,13 @@ class Matcher:
         return matches
 
     def _may_name(self, kind: str, arguments: tuple[str, ...], at: int, end: int) -> bool:
-        """Unlike "watch out", "name the day" and "call me later"."""
+        """Unlike "watch out", "join the club", "name the day" and "call me later"."""
         if kind == "OPTIONAL_GAME":
             return self.setting.is_game(arguments[0])
         if kind == "GAME":
-            return self.setting.is_game(arguments[0]) or not any(
-                plain(arguments[0]) in phrases(key) for key in ("common", "pronoun", "game")
-            )
+            is_mere_word = any(plain(arguments[0]) in phrases(key) for key in ("common", "pronoun", "game"))
+            is_phrase = " " in self.typed(at, end) and not any(t.text in phrases("game") for t in self.tokens[at:end])
+            return self.setting.is_game(arguments[0]) or not (is_mere_word or is_phrase)
         words = [token for token in self.tokens[at:end] if token.kind != ADDRESS]
         words = [token for token in words if kind != "GUESTS" or token.text not in phrases("and")]
         if all("@" in each for each in arguments):

@@ -9,6 +9,7 @@ from pbem.engine.checking import Settings
 from pbem.engine.rules import Rules
 from pbem.reading.language import times
 from pbem.reading.language.vocabulary import LANGUAGES, NUMBER_WORDS, meanings, phrases, written
+from pbem.reading.language.word_classes import is_known_word
 from pbem.reading.language.zones import find_zones
 from pbem.reading.message.addresses import ADDRESS, addresses_in
 from pbem.reading.text import any_of, fold, plain
@@ -23,6 +24,7 @@ MAY_BE_EMPTY = frozenset({"NONE", "OPTIONAL_GAME", "OPTIONAL_CHOICE"})
 
 _WRAPPING = "'[]<> " + "".join(written("quotation_marks"))
 _LINK = re.compile(r"[<(]mailto:[^\s>)]{0,300}[>)]")
+_REMARK = re.compile(r"\([^()]{0,80}\)?")
 _BETWEEN_GUESTS = re.compile(rf"[,;&]|(?<!\S)(?:\+|{any_of(written('and'))})(?!\S)", re.IGNORECASE)
 _LONGEST_NAME = 4
 
@@ -88,7 +90,14 @@ def _hours(text: str, verb: Verb) -> Readings:
 
 def _addresses(text: str, verb: Verb) -> Readings:
     found = addresses_in(text)
-    return [tuple(found)] if found and "@" not in ADDRESS.sub("", text) and _are_names(text) else []
+    is_whole = found and "@" not in ADDRESS.sub("", text) and _are_names(text) and not _goes_on(text)
+    return [tuple(found)] if is_whole else []
+
+
+def _goes_on(text: str) -> bool:
+    """Whether a sentence goes on after the last address. Its owner's name may follow, and a remark in brackets."""
+    rest = _REMARK.sub("", ADDRESS.split(_LINK.sub("", text))[-1])
+    return any(is_known_word(part) for word in rest.split() if not word.istitle() for part in plain(word).split())
 
 
 def _address(text: str, verb: Verb) -> Readings:
@@ -123,7 +132,8 @@ def _player_and_address(text: str, verb: Verb) -> Readings:
     found, words = addresses_in(text), ADDRESS.sub("", text).strip(_WRAPPING + ",:").split()
     if len(words) > 1 and plain(words[-1]) in phrases("with"):
         del words[-1]
-    return [(" ".join(words), found[0])] if words and len(found) == 1 else []
+    is_inside = all(map(plain, ADDRESS.split(text)))  # the name stands on one side of the address
+    return [(" ".join(words), found[0])] if words and len(found) == 1 and not is_inside else []
 
 
 @cache

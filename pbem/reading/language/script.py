@@ -17,7 +17,7 @@ from pbem.reading.language.sentences import Sentence, SentenceReader
 from pbem.reading.language.settling import settled
 from pbem.reading.language.statements import Builder, Statement
 from pbem.reading.language.tokens import QUOTES
-from pbem.verbs import VERBS, Reach, Verb, verb_of
+from pbem.verbs import VERBS, Reach, verb_of
 
 _MARKS = re.escape("".join(sorted(QUOTES)))
 _PASTED = re.compile(rf"[{_MARKS}]([^{_MARKS}]{{1,200}})[{_MARKS}](?: \([^()]{{1,40}}\))?\.?")
@@ -52,7 +52,7 @@ class Account:
         self.pieces = pieces
         self.statements = _statements(pieces, rules)
         self.commands = [command for statement in self.statements.values() for command in statement.commands]
-        self.matters = any(_lasts(verb_of(command)) for command in self.commands)
+        self.matters = any(verb_of(command).reach is not Reach.NOTHING for command in self.commands)
         self.doubts: dict[int, Problem] = {}
         self.unread: list[str] = []
         self.loosely_read: list[str] = []
@@ -105,11 +105,6 @@ def _statements(pieces: Sequence[Piece], rules: Rules) -> dict[int, Statement]:
     builder.interrupt()
     check_together(list(statements.values()))
     return statements
-
-
-def _lasts(verb: Verb) -> bool:
-    """Whether a wrong one would cost more than one more mail."""
-    return verb.is_final or verb.stands_alone or verb.reach not in (Reach.NOTHING, Reach.OWN_SETTINGS)
 
 
 def _needs_quiet(clause: Clause) -> bool:

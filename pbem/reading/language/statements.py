@@ -289,5 +289,8 @@ def _check_form(sentence: Sentence, statement: Statement) -> None:
         statement.ask(Misread.NOT_SURE)  # "Oil up again!" may be news
     if sentence.unread and any(c.role in _LIMITS and not c.get("count") for c in sentence.commands):
         statement.ask(Misread.NOT_SURE)  # in "buy oil, a fair amount" the unread words give the count
+    everyday = [clause.role for clause in sentence.commands if clause.has("everyday")]
+    if any(everyday.count(verb) > 1 and VERBS[verb].reach is Reach.ENTRY for verb in everyday):
+        statement.ask(Misread.NOT_SURE, has_fix=False)  # "New year, new luck"
     if sentence.unread and any(verb.is_final for verb in verbs):
         statement.ask(Misread.EXTRA_WORDS)

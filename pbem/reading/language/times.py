@@ -163,6 +163,8 @@ def _length_or_day(text: str, is_sure: bool = False) -> list[Absence]:
 def _days(text: str, is_sure: bool) -> list[Absence]:
     """`is_sure` says that a bare number is a day of the month."""
     typed = text.split()
+    if typed and typed[-1] in phrases("filler"):  # "the 20th of" was cut off
+        return []
     words = [meanings("ordinals").get(word) or NUMBER_WORDS.get(word) or _ORDINAL.sub("", word) for word in typed]
     words = [word for word in words if word not in phrases("filler") and word not in phrases("around_a_day")]
     months, weekdays = _calendar_words()

@@ -24,6 +24,14 @@ RULE dividends rise up to 200 => RULE dividends.rise_up_to 200
 rule years = three => RULE years 3
 règle enchère second prix => RULE auction.price second
 nudge Mary Ann => NUDGE Mary Ann
+INVITE bob@example.org Will => INVITE bob@example.org
+invite Bob <bob@example.org> (my brother) => INVITE bob@example.org
+invite bob@example.org to the game => INVITE bob@example.org
+I'd like to join the game called friday => JOIN friday
+new poker2026 => NEW poker2026
+new a-team => NEW a-team
+join the big-one game => JOIN big-one
+replace kim@example.org Bob => REPLACE Bob kim@example.org
 """)
 
 
@@ -42,6 +50,14 @@ def test_an_argument_is_read(typed, meant):
         "DEADLINE 25:00",
         "BOTS 2 CLEVER",
         "INVITE bob@",
+        "invite bob@example.org once he is back",
+        "Change my address to pat@example.org when the mailbox is set up.",
+        "Replace Bob with kim@example.org should he miss another turn.",
+        "I'm going to join a choir.",
+        "Join the club, mate.",
+        "I'd like to join the game called",
+        "New shoes, new blisters.",
+        "AWAY UNTIL THE 20TH OF",
     ],
 )
 def test_a_wrong_argument_never_runs_at_once(typed):

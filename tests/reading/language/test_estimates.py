@@ -9,7 +9,7 @@ import pytest
 
 from pbem.reading.language.estimates import bearing, orders, requests, weights
 from tests.reading.language.score import score
-from tests.reading.language.support import REPLIES, listed, read, table, training_replies
+from tests.reading.language.support import REPLIES, listed, read, runs_at_once, table, training_replies
 from tests.support.quick import some
 
 UNSEEN = Path(__file__).with_name("unseen.txt")
@@ -78,6 +78,8 @@ def test_an_order_in_an_idiom_stands_and_cools_off(text, meant):
         "buy 2 steel\nnein, doch nicht",
         "Maybe I will shove 300 in for the auction",
         "Buy 3 steel upon my go signal only.",
+        "Bob will take 2 oil",
+        "pass\nwait wait wait",
         "Flog me two of the tech things, at 1800 each at the very most",
     ],
 )
@@ -85,6 +87,10 @@ def test_a_certain_doubt_is_asked_about_whatever_the_weights_say(text, monkeypat
     monkeypatch.setattr(bearing, "chance", lambda question, features: 0)
     assert listed(read("buy 2 steel\nI take it all with a pinch of salt").commands) == "BUY 2 STEEL"
     assert read(text).problems
+
+
+def test_a_sentence_that_breaks_off_is_no_plain_yes():
+    assert not runs_at_once(read("Dear all,\nThis turn I would like to"))
 
 
 def test_a_refusal_is_no_yes_whatever_the_weights_say(monkeypatch):
@@ -115,9 +121,12 @@ def test_a_sale_that_no_word_asks_for_is_asked_about(monkeypatch):
         ("PLEASE PUT MY NAME AS DOT", "NAME DOT"),
         ("PLEASE CHANGE THE NAME FOR ME TO DOT", ""),
         ("We will watch the game tonight", ""),
+        ("Put me on Sydney time if I get the posting", ""),
+        ("Set my time zone to Denver. Sorry, disregard, wrong week.", ""),
+        ("The times are all wrong for me. Set my time zone to Denver.", "TIMEZONE America/Denver"),
     ],
 )
-def test_a_request_takes_no_argument_that_was_denied_or_is_a_mere_word(text, runs):
+def test_a_request_takes_no_argument_that_is_denied_put_off_or_a_mere_word(text, runs):
     assert listed(read(text).commands) == runs
 
 

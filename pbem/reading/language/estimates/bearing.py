@@ -14,10 +14,12 @@ from pbem.reading.language.grammar import ITEM, ORDERS, UNREAD
 from pbem.reading.language.letterheads import is_signature, may_be_signature
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.word_classes import hinted_verbs
+from pbem.verbs import VERBS, Topic
 
 _DOUBTFUL, _LIKELY = 0.3, 0.88
 _LEARNT = frozenset({*ORDERS, ITEM, "YES", "NO"})
 """The commands that the labelled replies have enough of. Of the others, the referee holds back the lasting ones."""
+_SETTINGS = frozenset(name for name, verb in VERBS.items() if verb.topic is Topic.SETTINGS and not verb.is_final)
 _LENGTHS, _CHANCES = (1, 2, 3, 5, 8, 12), (0.5, 0.7, 0.85, 0.95)
 _DOUBTS = ("takes_back", "apology", "condition", "timing", "hedge", "negation", "contrast", "elsewhen", "reports", "?")
 _PLAY = ("pointer", "trade", "traded", "order_noun", "quantity", "same_company", "other_company")
@@ -41,6 +43,8 @@ def bearing(sentence: Sentence, position: Position) -> Bearing:
     passages = list(passages_of(sentence, position))
     unmatched = [each for each in passages if each.clause.role in (UNREAD, *PLAIN)]  # a request spans its sentence
     if position.verbs.isdisjoint(_LEARNT):
+        if position.verbs <= _SETTINGS:  # what stands before a setting mostly gives its reason
+            unmatched = [each for each in unmatched if each.position.is_after]
         likelihood = _DOUBTFUL * any(map(guards.has_reserves, unmatched))
     else:
         likelihood = chance("bears", features_of(sentence, position, passages))

@@ -48,6 +48,12 @@ def _denies_the_order(p: Passage) -> bool:
     return is_before and (is_thin or any(word.classes & {"negation", "hedge"} for word in near))
 
 
+def _gives_it_to_another(p: Passage) -> bool:
+    """As in "Bob will take 2 oil"."""
+    is_subject = p.words[0].form == "#name" and len(p.words) <= _SHORT and not any(word.gap for word in p.words[1:])
+    return is_subject and not p.has("personal") and p.runs_into is not None and p.runs_into.role in TRADES
+
+
 def _starts_another_order(p: Passage) -> bool:
     """As in "sell everything" and "and raise"."""
     verbs = {ORDER_WORDS.get(word.token.text) for word in p.words[:2] if "aside" not in word.classes}
@@ -121,6 +127,7 @@ WITHOUT_A_FIX: Guards = (
     _gives_a_bare_value,
     _blurs_the_order,
     _denies_the_order,
+    _gives_it_to_another,
     _starts_another_order,
     _limits_the_other_trade,
 )

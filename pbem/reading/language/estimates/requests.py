@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pbem.reading.language.estimates.features import ending_of, kind_of
 from pbem.reading.language.estimates.row import forms_of, words_of
@@ -55,19 +55,21 @@ def _settings(sentence: Sentence) -> dict[tuple[str, str], Features]:
     tokens = sentence.tokens
     following = [*(token.gap or token.text for token in tokens), "$"]
     found: dict[tuple[str, str], Features] = defaultdict(set)
-    starts = [at for at in range(len(tokens)) if not _is_denied(sentence, at)]
-    for clause in (each for each in sentence.matcher.commands_from(starts) if each.role in SETTINGS):
-        is_apart = clause.end == len(tokens) or bool(tokens[clause.end].gap)
-        found[clause.role, clause.get("argument")].add(f"by pattern {kind_of(clause)} {is_apart}")
-    for at in filter(None, starts):
+    for clause in sentence.matcher.commands_from():
+        if clause.role in SETTINGS and _is_wanted(sentence, clause.start, clause.end):
+            is_apart = clause.end == len(tokens) or bool(tokens[clause.end].gap)
+            found[clause.role, clause.get("argument")].add(f"by pattern {kind_of(clause)} {is_apart}")
+    for at in range(1, len(tokens)):
         for end in range(at + 1, min(at + _LONGEST_ARGUMENT, len(tokens)) + 1):
             for verb, argument in _named(sentence, at, end):
-                found[verb, argument] |= {
-                    f"{verb} named",
-                    f"{verb} < {tokens[at - 1].text}",
-                    f"{verb} > {following[end]}",
-                }
+                if _is_wanted(sentence, at, end):
+                    around = f"{verb} < {tokens[at - 1].text}", f"{verb} > {following[end]}"
+                    found[verb, argument] |= {f"{verb} named", *around}
     return found
+
+
+def _is_wanted(sentence: Sentence, at: int, end: int) -> bool:
+    return not (_is_denied(sentence, at) or _is_put_off(sentence, end))
 
 
 def _is_denied(sentence: Sentence, at: int) -> bool:
@@ -78,6 +80,12 @@ def _is_denied(sentence: Sentence, at: int) -> bool:
         if "negation" in sentence.classes[before]:
             return True
     return False
+
+
+def _is_put_off(sentence: Sentence, end: int) -> bool:
+    """As in "Lisbon after the move" and "Sydney time if I get the job"."""
+    words = zip(sentence.tokens[end : end + 2], sentence.classes[end : end + 2], strict=True)
+    return any(classes & {"condition", "timing"} for _, classes in takewhile(lambda word: not word[0].gap, words))
 
 
 def _named(sentence: Sentence, at: int, end: int) -> Iterator[tuple[str, str]]:
