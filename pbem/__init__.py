@@ -1,5 +1,1 @@
 """A server that runs the board game Dividends entirely by email. docs/architecture.md names the public modules."""
-
-from pbem import _moved
-
-_moved.install()

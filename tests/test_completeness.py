@@ -22,7 +22,7 @@ from tests.support.catalogues import translations, untranslated
 from tests.support.clients import mail_of
 
 for module in walk_packages(pbem.__path__, "pbem."):
-    if "._" not in module.name:
+    if module.name != "pbem.__main__":
         import_module(module.name)
 
 

@@ -64,7 +64,7 @@ def status(as_json: JsonOption = False, config: ConfigOption = None) -> None:
     from pbem.clock import system_time
     from pbem.config import load_config
     from pbem.store.health import health
-    from pbem.store.upkeep import is_served
+    from pbem.store.locks import is_served
 
     settings = load_config(config)
     with common.open_database(settings.database) as database, database.reading() as session:
@@ -90,7 +90,7 @@ def backup(
     """Copy the database to one file and check the copy, also while the server runs."""
     from pbem.clock import system_time
     from pbem.config import load_config
-    from pbem.store.upkeep import back_up
+    from pbem.store.backups import back_up
 
     name = f"pbem-{system_time():%Y%m%d-%H%M%S}.sqlite"
     target = Path(name) if file is None else file / name if file.is_dir() else file

@@ -19,8 +19,8 @@ from pbem.doctor.findings import Finding
 from pbem.doctor.mailbox import authserv_id, is_personal, latest_heads
 from pbem.reading.message import headers, mime
 from pbem.store.database import Database
+from pbem.store.locks import is_served
 from pbem.store.tables import Incoming
-from pbem.store.upkeep import is_served
 from pbem.transport.account import Account, Unavailable
 from pbem.transport.carriers import Deferred, MaildirCarrier, Refused, Relay
 from pbem.transport.folder import Folder

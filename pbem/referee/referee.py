@@ -65,8 +65,6 @@ class Referee:
         with self.database.reading() as session:
             yield Transaction(session, self.now(), self.policy, self.press)
 
-    desk, reading_desk = transaction, reading  # their names in the first release
-
     def waiting(self) -> tuple[datetime | None, datetime | None]:
         """When the oldest unhandled mail arrived, and when the next timer is due."""
         engine = self.database.engine

@@ -14,7 +14,6 @@ from css_inline import CSSInliner
 from pbem.reports.buttons import Buttons
 from pbem.reports.history import history_of
 from pbem.reports.mime import CHART_ID, as_text, write_mail
-from pbem.reports.overrides import OwnTemplates
 from pbem.reports.plaintext import GLUE, squeeze, tidy
 from pbem.reports.templating import Templates, built_in
 from pbem.reports.views import Letter
@@ -40,8 +39,7 @@ class Composer:
     ) -> None:
         self.address, self.any_token, self.plus_addressing = address, any_token, plus_addressing
         self.domain = address.partition("@")[2]
-        self._own = OwnTemplates(own_templates) if own_templates else None
-        self.templates = self._own.able_to_say() if self._own else built_in()
+        self.templates = Templates(own_templates) if own_templates else built_in()
 
     def message_id(self, token: str) -> str:
         return f"<{token}@{self.domain}>"
@@ -50,14 +48,10 @@ class Composer:
         return self.address.replace("@", f"+{token}@") if self.plus_addressing else self.address
 
     def write(self, letter: Letter) -> bytes:
-        if self._own is None:
+        if self.templates is built_in():
             return self._write(letter, self.templates)
-        kinds, reasons = (
-            [note.kind for note in letter.notes],
-            [each.reason for each in letter.facts.get("problems", ())],
-        )
         try:
-            return self._write(letter, self._own.able_to_say(kinds, reasons))
+            return self._write(letter, self.templates)
         except Exception as error:
             log.error("your own templates failed on %s, so the built-in ones are used: %s", letter.template, error)
             return self._write(letter, built_in())

@@ -9,7 +9,6 @@ from pbem.engine.record import Replay
 from pbem.engine.rules import Dividends
 from pbem.engine.selloff import worth
 from pbem.engine.state import Board
-from pbem.reports.first_release import paragraphs as paragraphs
 from pbem.reports.news import dividends_paid
 
 _LONGEST_BAR = 8

@@ -17,7 +17,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, Tem
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
-from pbem.reports import figures, first_release, news, plaintext, rulebook
+from pbem.reports import figures, news, plaintext, rulebook
 from pbem.reports.languages import Language
 from pbem.verbs import VERBS
 
@@ -34,14 +34,13 @@ class TemplateProblem(Exception):
 
 
 class _Loader(FileSystemLoader):
-    def __init__(self, folders: Sequence[Path], flavour: Flavour, passed_over: Sequence[str]) -> None:
+    def __init__(self, folders: Sequence[Path], flavour: Flavour) -> None:
         super().__init__([path for folder in folders for path in (folder / flavour, folder)])
-        self._ours, self._passed_over = FileSystemLoader([BUILT_IN / flavour, BUILT_IN]), passed_over
+        self._ours = FileSystemLoader([BUILT_IN / flavour, BUILT_IN])
         self._has_own = len(folders) > 1
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Any]:
-        is_ours = template.startswith(_OURS) or template in self._passed_over
-        find = self._ours.get_source if is_ours else super().get_source
+        find = self._ours.get_source if template.startswith(_OURS) else super().get_source
         source, path, is_current = find(environment, template.removeprefix(_OURS))
         source = source.removeprefix("\ufeff")
         if template.endswith(".css") and self._has_own:
@@ -49,9 +48,9 @@ class _Loader(FileSystemLoader):
         return source, path, is_current
 
     def _styles_lacking(self, template: str, source: str) -> str:
-        """Our rules, and the first release's, for the classes that a style sheet does not name."""
-        sheets = (folder / template for folder in (BUILT_IN / "html", first_release.FOLDER))
-        lines = [line for sheet in sheets if sheet.is_file() for line in sheet.read_text("utf-8").splitlines(True)]
+        """Our rules for the classes that a host's style sheet does not name."""
+        sheet = BUILT_IN / "html" / template
+        lines = sheet.read_text("utf-8").splitlines(keepends=True) if sheet.is_file() else []
         named = set(re.findall(r"\.[\w-]+", source))
         return "".join(line for line in lines if line[0] in "@}" or (line[0] == "." and line.split()[0] not in named))
 
@@ -63,17 +62,14 @@ class _Environment(Environment):
 
 
 class Templates:
-    def __init__(self, own_folder: Path | None = None, passed_over: Sequence[str] = ()) -> None:
-        """`passed_over` names files of the host's that are not to be used."""
-        self.passed_over = passed_over
+    def __init__(self, own_folder: Path | None = None) -> None:
         self.folders = [own_folder, BUILT_IN] if own_folder else [BUILT_IN]
         self._languages: dict[str, Language] = {}
         self._environments: dict[tuple[str, Flavour], Environment] = {}
 
     def language(self, code: str) -> Language:
         if code not in self._languages:
-            earlier = [first_release.FOLDER] if len(self.folders) > 1 else []
-            self._languages[code] = Language(code, [*self.folders, *earlier])
+            self._languages[code] = Language(code, self.folders)
         return self._languages[code]
 
     def get(self, name: str, language: str, flavour: Flavour) -> Template:
@@ -101,7 +97,7 @@ class Templates:
 
     def _set_up(self, language: Language, flavour: Flavour) -> Environment:
         environment = _Environment(
-            loader=_Loader(self.folders, flavour, self.passed_over),
+            loader=_Loader(self.folders, flavour),
             extensions=["jinja2.ext.i18n"],
             autoescape=flavour == "html",
             undefined=StrictUndefined,
@@ -143,7 +139,7 @@ class Templates:
             "wrap": plaintext.wrap,
             "from_iso": datetime.fromisoformat,
         }
-        environment.globals |= {"figures": figures, "plaintext": plaintext, "suggestions": first_release.suggestions}
+        environment.globals |= {"figures": figures, "plaintext": plaintext}
         environment.globals |= {"chapters": news.chapters, "rulebook": rulebook}
         environment.globals |= {"language": language.code, "verbs": VERBS}
         environment.globals["ui"] = self._macros(environment, "ui.j2")
@@ -161,7 +157,7 @@ class Templates:
         return environment
 
     def _macros(self, environment: Environment, name: str) -> SimpleNamespace:
-        """Those of a host's file, and ours wherever that file, copied from an earlier release, lacks one."""
+        """Those of a host's file, and ours wherever that file lacks one."""
         names = [f"{_OURS}{name}", name] if len(self.folders) > 1 else [name]
         macros: dict[str, object] = {}
         for each in names:

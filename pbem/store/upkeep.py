@@ -1,4 +1,4 @@
-"""Pruning and erasing. The lock and the backups can be had from here too."""
+"""Pruning and erasing."""
 
 import sqlite3
 from contextlib import closing
@@ -7,11 +7,7 @@ from pathlib import Path
 
 from sqlmodel import Session, col, delete, update
 
-from pbem.store.backups import back_up, restore
-from pbem.store.locks import is_served, sole_use
 from pbem.store.tables import Alert, Incoming, Outgoing, Tally
-
-__all__ = ["back_up", "erase_maildir", "flush_journal", "is_served", "prune", "restore", "sole_use"]
 
 
 def prune(session: Session, now: datetime, keep: timedelta) -> None:

@@ -16,13 +16,10 @@ from pbem.store import marks, unfetched
 from pbem.store.database import Database, cause
 from pbem.store.tables import Incoming
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Now, Unavailable
-from pbem.transport.cursors import Cursor
 from pbem.transport.fetching import FolderPass
 from pbem.transport.folder import Folder
 from pbem.transport.imap import IMAP_ERRORS, hang_up, is_passing, junk_folder, log_in
 from pbem.transport.trimming import Keep
-
-__all__ = ["Cursor", "Poller"]
 
 log = logging.getLogger(__name__)
 _LONGEST_PAUSE = 300

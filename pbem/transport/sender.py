@@ -18,7 +18,6 @@ from pbem.transport.carriers import Carrier, Deferred, Refused, Relay
 
 log = logging.getLogger(__name__)
 
-GIVE_UP_AFTER = undelivered.MAILBOX_PATIENCE
 _NEWS_SHARE = 0.8
 """Of the daily cap. The rest is kept for mail that a game waits on."""
 _BATCH = 50

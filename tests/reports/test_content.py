@@ -91,19 +91,10 @@ def test_a_hosts_broken_template_is_named_at_the_start_or_else_passed_over(make_
     assert "Do not forward" in make_world(templates=str(footer.parent.parent)).start()[0].last.words
 
 
-def test_a_hosts_earlier_copies_keep_their_french_and_their_styles(make_world, tmp_path):
-    own = tmp_path / "own"
-    for name, text in {
-        "parts/footer.j2": '{{ ui.small(_("only play cards")) }}',
-        "html/ui.j2": '{% macro market(head, rows, track) %}<p class="fall">{{ rows[0].die }}</p>{% endmacro %}',
-        "html/light.css": ".button { color: teal; }",
-    }.items():
-        (own / name).parent.mkdir(parents=True, exist_ok=True)
-        (own / name).write_text(text)
-    mail = make_world(templates=str(own), language="fr").start()[0].last
-    styles = {
-        name: LexborHTMLParser(mail.html).css_first(f".{name}").attributes["style"]
-        for name in ("fall", "button", "order")
-    }
-    assert "ne jouer que des cartes" in mail.words and "#f6c5bf" in styles["fall"] and "13px" in styles["order"]
-    assert styles["button"] == "color: teal;"
+def test_a_hosts_style_sheet_keeps_our_styles_for_what_it_does_not_name(make_world, tmp_path):
+    sheet = tmp_path / "own" / "html" / "light.css"
+    sheet.parent.mkdir(parents=True)
+    sheet.write_text(".button { color: teal; }")
+    html = LexborHTMLParser(make_world(templates=str(tmp_path / "own")).start()[0].last.html)
+    assert html.css_first(".button").attributes["style"] == "color: teal;"
+    assert "13px" in html.css_first(".order").attributes["style"]

@@ -16,7 +16,7 @@ from pbem.reading.text import any_of, fold, plain
 from pbem.verbs import VERBS, Argument, Verb
 
 GAME_NAME = re.compile(r"[^\W_][\w-]{0,31}")
-TAKES_A_GAME = frozenset(name for name, verb in VERBS.items() if verb.argument is Argument.OPTIONAL_GAME)
+
 TALK = tuple(name for name, verb in VERBS.items() if verb.argument in (Argument.TEXT, Argument.PLAYER_AND_TEXT))
 ANY_WORDS = frozenset({"GAME", "OPTIONAL_GAME", "NAME", "PLAYER", "GUESTS", "TEXT", "PLAYER_AND_TEXT"})
 """The arguments that almost any words would fit."""

@@ -128,13 +128,3 @@ def judge(message: Message, has_token: bool) -> Verdict:
                 return Verdict(automatic=check.__name__)
             doubt = doubt or check.__name__
     return Verdict(doubt=doubt)
-
-
-def by_headers(message: Message) -> str | None:
-    """The check that fires on this mail if it has no token."""
-    return judge(message, has_token=False).automatic
-
-
-def failed_for_good(message: Message) -> frozenset[str]:
-    """The addresses that a bounce gives up on. A notice of delay names none."""
-    return frozenset(failure.recipient for failure in bounces.failures(message))
