@@ -102,8 +102,8 @@ def restore(file: Path, config: ConfigOption = None) -> None:
     """Put a backup in the place of the database. Stop the server first."""
     from pbem.clock import system_time
     from pbem.config import load_config
-    from pbem.store import upkeep
+    from pbem.store import backups, locks
 
-    kept = upkeep.restore(file, load_config(config).database, system_time())
+    kept = backups.restore(file, load_config(config).database, system_time())
     print(f"Restored {file}." + (f" The database that was there is now {kept}." if kept else ""))
     print("When the server next runs, it tells the players how far each game went back, and deadlines begin afresh.")
