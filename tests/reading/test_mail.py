@@ -264,3 +264,16 @@ WORDS = "buy sell bid raise pass say tell away until quiet timezone invite new n
 def test_any_jumble_of_our_words_never_raises(words):
     _, orders, errors = read(mail_of(" ".join(words)))
     assert not (orders and errors)
+
+
+@pytest.mark.parametrize(
+    ("lines", "recipients"),
+    [
+        (b"To: Dividends <Game+x@example.com>", ("game+x@example.com",)),
+        (b'To: "Lee, bob@work" <bob@example.com>,\n g@example.com (us)\nCc: bob@example.com', ("bob@example.com", "g@example.com")),
+        (b"To: friends: a@example.com, b@example.com;\nCc: a!b@example.com, <", ("a@example.com", "b@example.com", "a!b@example.com")),
+        (b"To: undisclosed-recipients:;\nDelivered-To: g@example.com", ()),
+    ],
+)  # fmt: skip
+def test_a_mail_names_who_got_a_copy(lines, recipients):
+    assert open_mail(HEAD + lines + b"\n\npass").recipients == recipients

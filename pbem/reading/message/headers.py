@@ -18,6 +18,7 @@ from pbem.reading.text import plain
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,200}>")
 _ENCODED_WORD = re.compile(r"=\?[^?\s]{1,40}\?[bBqQ]\?[^?\s]*\?=(?:\s+=\?[^?\s]{1,40}\?[bBqQ]\?[^?\s]*\?=)*")
 _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.){0,300}"|\([^()]{0,300}\)')
+_BETWEEN_ADDRESSES = re.compile(r"[\s,;:<>]+")
 _MAILBOX = re.compile(r"([^<>]*)<([^<>]*)>\s*")
 _REPLY = re.compile(rf"{words.pattern('subject', 'reply')}(?:\[[0-9]+\])? ?[:：]", re.IGNORECASE)
 _FORWARD = re.compile(rf"{words.pattern('subject', 'forward')} ?[:：]", re.IGNORECASE)
@@ -72,6 +73,13 @@ def _broken_sender(value: str) -> tuple[str, str | None]:
     if len(found) != 1 or "@" in rest:
         return "", None
     return _decoded(rest.strip(' <>()[]",;:')), found[0]
+
+
+def recipients(message: Message) -> tuple[str, ...]:
+    """The addresses in `To` and `Cc`. One that we could not write to is kept too, as it still got a copy."""
+    values = [*raw_values(message, "To"), *raw_values(message, "Cc")]
+    pieces = _BETWEEN_ADDRESSES.split(_QUOTED_OR_COMMENT.sub(" ", ",".join(values)))
+    return tuple(dict.fromkeys(clean_address(each) or each.lower() for each in pieces if "@" in each))
 
 
 def sender_word(message: Message) -> str:

@@ -50,6 +50,8 @@ class Mail:
     """The name of a check whose marks a forwarding rule, a list or a person's own subject may have left."""
     failures: tuple[Failure, ...] = ()
     """Whom a bounce gives up on, and why."""
+    recipients: tuple[str, ...] = ()
+    """The addresses in `To` and `Cc`, ours included."""
 
 
 def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: bool = False) -> Mail:
@@ -94,6 +96,7 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         html_version=tuple(html_version),
         doubt=verdict.doubt,
         failures=failures,
+        recipients=headers.recipients(message),
     )
 
 
