@@ -134,7 +134,7 @@ class Config(Settings):
     trusted_authserv_id: str | None = None
     rules: Path | None = None
     deadline: Annotated[str, AfterValidator(_duration)] = "48h"
-    cooling_off: Annotated[str, AfterValidator(_duration)] = "30m"
+    cooling_off: Annotated[str, AfterValidator(_duration)] | None = None
     templates: Path | None = None
     keep_mail_days: Annotated[StrictInt, Field(ge=1, le=36500)] = 30
     keep_backups: Annotated[StrictInt, Field(ge=0, le=36500)] = 7
@@ -188,7 +188,7 @@ class Config(Settings):
             notify=self.notify,
             rules=load_rules(self.path(self.rules)) if self.rules else DEFAULT_RULES,
             deadline=parse_duration(self.deadline) or timedelta(),
-            cooling_off=parse_duration(self.cooling_off) or timedelta(),
+            cooling_off=parse_duration(self.cooling_off) if self.cooling_off else None,
         )
 
     def oauth_client(self, now: Now) -> OAuth | None:

@@ -200,6 +200,8 @@ class Table:
             seats=game.seats,
             bots_to_come=0 if self.has_begun else game.bots,
             runs_at=max(filter(None, (own.bid_cools_at, own.market_cools_at)), default=None) if own else None,
+            bid_unconfirmed=own is not None and own.bid_unconfirmed,
+            market_unconfirmed=own is not None and own.market_unconfirmed,
             hints=game.hints,
             is_practice=game.is_practice,
             played_by_bots=tuple(player.seat or 0 for player in players if self._was_played_for(player)),

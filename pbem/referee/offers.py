@@ -6,6 +6,9 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pbem.reading.commands import Command, Request, from_json, to_json
+from pbem.referee.game import Table, orders_in
+from pbem.referee.standing_orders import both_kinds
+from pbem.store.tables import Member
 from pbem.verbs import verb_of
 
 LASTS = timedelta(days=14)
@@ -47,3 +50,11 @@ class Offer:
 
 INVITATION = Offer((Request("TAKE_SEAT"),), is_confirmation=True)
 """It stands for as long as the seat does, which its handler checks."""
+
+
+def open_question(table: Table, player: Member) -> Offer | None:
+    """What this player was last asked to agree to in the open step, or else their unconfirmed orders."""
+    if player.question and player.question["step"] == table.step:
+        return Offer.from_json(player.question["offer"])
+    unconfirmed = [order for kind in both_kinds(player) if kind.is_unconfirmed for order in orders_in(kind.text) or ()]
+    return Offer(tuple(unconfirmed)) if unconfirmed else None

@@ -32,7 +32,7 @@ class Policy:
     notify: str | None = None
     rules: Rules = DEFAULT_RULES
     deadline: timedelta = timedelta(hours=48)
-    cooling_off: timedelta = timedelta(minutes=30)
+    cooling_off: timedelta | None = None
 
     def is_ours(self, address: str) -> bool:
         """Whether mail to that address would come back to the server."""

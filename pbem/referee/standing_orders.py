@@ -1,4 +1,4 @@
-"""The orders that wait in a seat. Its bid and its market orders are kept apart, each in four columns of its row."""
+"""The orders that wait in a seat. Its bid and its market orders are kept apart, each in five columns of its row."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,6 +26,7 @@ class StandingOrders:
     text = _Column[str | None]("")
     written_at = _Column[datetime | None]("_date")
     is_held = _Column[bool]("_held")
+    is_unconfirmed = _Column[bool]("_unconfirmed")
     cools_at = _Column[datetime | None]("_cools_at")
 
     def __init__(self, player: Member, kind: Literal["bid", "market"]) -> None:
@@ -33,11 +34,15 @@ class StandingOrders:
 
     @property
     def is_ready(self) -> bool:
-        return self.text is not None and not (self.is_held or self.cools_at)
+        return self.text is not None and not (self.is_held or self.is_unconfirmed)
+
+    def confirm(self) -> None:
+        self.is_unconfirmed, self.cools_at = False, None
 
     def clear(self, written_at: datetime | None = None) -> None:
         """Orders that were written before `written_at` will not count when they arrive."""
-        self.text, self.written_at, self.is_held, self.cools_at = None, written_at, False, None
+        self.text, self.written_at, self.is_held = None, written_at, False
+        self.confirm()
 
 
 def both_kinds(player: Member) -> tuple[StandingOrders, StandingOrders]:

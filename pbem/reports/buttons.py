@@ -32,6 +32,11 @@ class Buttons:
             return advise(self.game.own, others_first=self.others_first)
         return [Example(orders) for orders in (*_examples(self.game.own, self.others_first), (Pass(),)) if orders]
 
+    @property
+    def were_shown(self) -> bool:
+        """Whether a template has asked for the turns."""
+        return "turns" in vars(self)
+
     @cached_property
     def words(self) -> set[str]:
         """Which of MAX, MIN and ELSE the turns use."""

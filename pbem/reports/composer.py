@@ -110,4 +110,9 @@ class Composer:
             headers |= {"In-Reply-To": earlier[-1], "References": " ".join(earlier)}
         if game:
             headers |= {"Thread-Topic": as_text(game.name), "X-PBEM-Game": as_text(game.name), "X-PBEM-Step": game.step}
+        if game and game.seat is not None:
+            standing = None if game.is_unconfirmed else game.standing
+            for name, commands in (("X-PBEM-Orders", standing), ("X-PBEM-Offer", letter.facts.get("offered"))):
+                if commands:
+                    headers[name] = as_text("; ".join(map(str, commands)))
         return headers

@@ -17,7 +17,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, Tem
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
-from pbem.reports import figures, news, plaintext, rulebook
+from pbem.reports import drafts, figures, news, plaintext, rulebook
 from pbem.reports.languages import Language
 from pbem.verbs import VERBS
 
@@ -140,7 +140,7 @@ class Templates:
             "from_iso": datetime.fromisoformat,
         }
         environment.globals |= {"figures": figures, "plaintext": plaintext}
-        environment.globals |= {"chapters": news.chapters, "rulebook": rulebook}
+        environment.globals |= {"chapters": news.chapters, "rulebook": rulebook, "draft_of": drafts.draft_of}
         environment.globals |= {"language": language.code, "verbs": VERBS}
         environment.globals["ui"] = self._macros(environment, "ui.j2")
         environment.globals["say"] = self._macros(environment, "parts/phrases.j2")

@@ -49,7 +49,9 @@ class GameView:
     seats: int | None = None
     bots_to_come: int = 0
     runs_at: datetime | None = None
-    """When the reader's orders run, if they are cooling off."""
+    """When the reader's unconfirmed orders run without a YES, if that is before the deadline."""
+    bid_unconfirmed: bool = False
+    market_unconfirmed: bool = False
     awake_until: datetime | None = None
     """If the deadline falls in the reader's night: when that night begins."""
     hints: bool = True
@@ -87,6 +89,11 @@ class GameView:
     def standing(self) -> tuple[Order, ...] | None:
         """The reader's orders for the open step."""
         return self.bid if self.board and self.board.phase == "auction" else self.market
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Whether the reader's orders for the open step wait for a YES."""
+        return self.bid_unconfirmed if self.board and self.board.phase == "auction" else self.market_unconfirmed
 
     @property
     def own(self) -> View:

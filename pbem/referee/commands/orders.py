@@ -76,7 +76,8 @@ def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
         if new and caller.wrote_before(kept.written_at):
             changes.append(note(Told.OLDER))
         elif new:
-            kept.text, kept.written_at, kept.cools_at = "\n".join(map(str, new)), caller.written_at, None
+            kept.text, kept.written_at = "\n".join(map(str, new)), caller.written_at
+            kept.confirm()
             if player.wait_date and caller.wrote_before(player.wait_date):  # that WAIT overtook these orders
                 kept.is_held = not (player.ready_date and player.ready_date >= player.wait_date)
     if player.missed:

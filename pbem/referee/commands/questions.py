@@ -7,7 +7,7 @@ from pbem.referee.changes import Changes, announcement, note
 from pbem.referee.commands import steering
 from pbem.referee.commands.invitations import Guest
 from pbem.referee.game import Table
-from pbem.referee.play.cooling import cooling
+from pbem.referee.standing_orders import both_kinds
 from pbem.reports.views import NoteKind
 from pbem.statuses import Role
 
@@ -25,12 +25,12 @@ def on_yes(caller: Caller) -> Changes:
 
 
 def on_no(caller: Caller) -> Changes:
-    """It declines an invitation, or withdraws orders that are cooling off. Any other question just lapses."""
+    """It declines an invitation, or withdraws unconfirmed orders. Any other question just lapses."""
     table, player = caller.table, caller.member
     if table and caller.is_invited:
         return [*_decline(caller, table), note(Told.YOU_DECLINED, game=table.game.name)]
-    cooling_off = cooling(player) if table and player else []
-    kinds = [orders for orders in cooling_off if not caller.wrote_before(orders.written_at)]
+    unconfirmed = [orders for orders in both_kinds(player) if orders.is_unconfirmed] if player else []
+    kinds = [orders for orders in unconfirmed if not caller.wrote_before(orders.written_at)]
     return steering.withdraw(caller, kinds) if kinds else [note(Told.LEFT_AS_IT_WAS)]
 
 

@@ -43,7 +43,8 @@ def on_wait(caller: Caller) -> Changes:
     if not kinds or caller.wrote_before(player.ready_date):
         return [_OLDER]
     for orders in written_in(caller, player) or kinds:
-        orders.is_held, orders.cools_at = True, None
+        orders.is_held = True
+        orders.confirm()
     return []
 
 
@@ -53,7 +54,8 @@ def on_ready(caller: Caller) -> Changes:
     if not kinds or caller.wrote_before(player.wait_date):
         return [_OLDER]
     for orders in kinds:
-        orders.is_held, orders.cools_at = False, None
+        orders.is_held = False
+        orders.confirm()
     return []
 
 

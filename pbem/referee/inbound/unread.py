@@ -9,8 +9,7 @@ from pbem.referee.commands.orders import only_orders
 from pbem.referee.commands.steering import written_in
 from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.outcomes import Outcome
-from pbem.referee.offers import Offer
-from pbem.referee.play.cooling import cool_off, cooling
+from pbem.referee.play.cooling import cool_off
 from pbem.referee.standing_orders import StandingOrders, both_kinds
 from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, Role
@@ -20,7 +19,6 @@ _MOST_NAMED = 5
 
 
 class Told(NoteKind):
-    COOLING = auto()
     LOOSELY_READ = auto()
     UNREAD = auto()
 
@@ -38,11 +36,10 @@ def with_unread_text(case: Case, outcome: Outcome) -> Outcome:
         changes.append(note(Told.UNREAD, lines=unread[:_MOST_NAMED], talk=talk if may_pass_on else None))
     if not (is_playing and table and player and table.game.status in LIVE and (kinds := _to_cool(case, outcome))):
         return replace(outcome, changes=changes)
-    until = cool_off(caller.tx, table, kinds)
-    if outcome.verdict:
-        return replace(outcome, changes=changes)
-    told = note(Told.COOLING, until=max(until, caller.tx.now).isoformat())
-    return Outcome(f"{outcome.summary}, cooling off", [told, Offer((_READY,)), *changes])
+    for orders in kinds:
+        orders.is_unconfirmed = True
+        cool_off(caller.tx, table, orders)
+    return replace(outcome, changes=changes)
 
 
 def _to_cool(case: Case, outcome: Outcome) -> list[StandingOrders]:
@@ -51,7 +48,7 @@ def _to_cool(case: Case, outcome: Outcome) -> list[StandingOrders]:
     if player is None:
         return []
     if outcome.verdict:
-        return cooling(player) if outcome.verdict.kind == "error" and case.has_key else []
+        return []
     if not case.script.unread:
         return []
     sent = written_in(caller, player) if only_orders(case.script.said) else []

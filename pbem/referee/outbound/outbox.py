@@ -6,16 +6,18 @@ from datetime import datetime
 from enum import auto
 from typing import Any
 
-from sqlalchemy import insert
+from sqlalchemy import insert, update
+from sqlmodel import col
 
 from pbem.engine.state import Board
 from pbem.referee.game import Table
-from pbem.referee.offers import Offer
+from pbem.referee.offers import Offer, open_question
 from pbem.referee.outbound.viewing import view_for
 from pbem.referee.people import reader_of
 from pbem.referee.schedule.prompts import note_owed
 from pbem.referee.signed_tokens import new_token
 from pbem.referee.transaction import Transaction
+from pbem.reports.buttons import Buttons
 from pbem.reports.calendar import calendar_entry
 from pbem.reports.figures import place_prices
 from pbem.reports.views import Attachment, Letter, Note, NoteKind, Reader
@@ -23,6 +25,8 @@ from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
 
 _NEW_TOKEN, _NEW_MAIL = insert(Token).prefix_with("OR IGNORE"), insert(Outgoing)
+_REPEATING = ("reminder", "report", "status", "receipt")
+"""The kinds of mail that repeat an open question."""
 
 
 class LastNote(NoteKind):
@@ -61,11 +65,14 @@ def post(
         is_new_here = member.unreachable_since != known.since if member else offer is not None
         known.organiser_told = known.organiser_told and not is_new_here
     owed_since = note_owed(tx, kind, member, view, is_answer=answers is not None)
+    repeated = open_question(table, member) if table and member and not offer and kind in _REPEATING else None
+    offer = offer or repeated
     token = _store_token(tx, address, table, member, offer, owed_since)
     reader = reader_of(tx, person)
     if person.calendar and table and member and view and view.is_awaited and not view.is_practice:
         attachments = [*attachments, _deadline_entry(tx, table, member, reader)]
-    common: dict[str, Any] = {"offered": offer.shown if offer else []}
+    common: dict[str, Any] = {"offered": offer.shown if offer else [], "repeats_question": repeated is not None}
+    buttons = common["buttons"] = Buttons(view) if view else None
     if table and table.has_begun:
         common["place_prices"] = place_prices(table.position.happenings)
     letter = Letter(
@@ -93,7 +100,11 @@ def post(
         "game_id": table.game.id if table else None,
     }
     timing = {"created_at": tx.now, "next_try_at": tx.now}
-    return tx.session.connection().execute(_NEW_MAIL, {**mail, **timing, "raw": tx.press.write(letter)}).lastrowid
+    raw = tx.press.write(letter)
+    if buttons and buttons.were_shown:
+        shown = [{"orders": list(map(str, turn.orders)), "purpose": turn.purpose} for turn in buttons.turns]
+        tx.session.connection().execute(update(Token).where(col(Token.token) == token).values(suggestions=shown))
+    return tx.session.connection().execute(_NEW_MAIL, {**mail, **timing, "raw": raw}).lastrowid
 
 
 def _store_token(

@@ -1,4 +1,4 @@
-"""Orders that came with text that was not understood wait a while, so that their writer can still change them."""
+"""Where the host has set `cooling_off`, unconfirmed orders run after that time, without a YES."""
 
 from datetime import datetime, timedelta
 
@@ -7,25 +7,15 @@ from sqlmodel import col, select
 from pbem.referee.game import Table
 from pbem.referee.standing_orders import StandingOrders, both_kinds
 from pbem.referee.transaction import Transaction
-from pbem.statuses import Status
 from pbem.store.tables import Member, Outgoing
 
 _PROMPTLY = timedelta(minutes=1)
 
 
-def cooling(player: Member) -> list[StandingOrders]:
-    return [orders for orders in both_kinds(player) if orders.cools_at]
-
-
-def cool_off(tx: Transaction, table: Table, kinds: list[StandingOrders], since: datetime | None = None) -> datetime:
-    """Returns until when."""
-    game = table.game
-    until = (since or tx.now) + min(tx.policy.cooling_off, table.period / 4)
-    if game.status == Status.RUNNING and game.deadline_at:
-        until = min(until, game.deadline_at)
-    for orders in kinds:
-        orders.cools_at = until
-    return until
+def cool_off(tx: Transaction, table: Table, orders: StandingOrders, since: datetime | None = None) -> None:
+    """It takes at most a quarter of the period. Without `cooling_off`, the orders wait for a YES or the deadline."""
+    if tx.policy.cooling_off is not None:
+        orders.cools_at = (since or tx.now) + min(tx.policy.cooling_off, table.period / 4)
 
 
 def release_cooled(tx: Transaction, table: Table, read_up_to: datetime) -> None:
@@ -34,9 +24,10 @@ def release_cooled(tx: Transaction, table: Table, read_up_to: datetime) -> None:
         for orders in both_kinds(player):
             if orders.cools_at is None or orders.cools_at > read_up_to:
                 continue
-            told_at = _late_answer_left_at(tx, table, player)
-            if told_at is None or cool_off(tx, table, [orders], told_at) <= read_up_to:
-                orders.cools_at = None
+            if told_at := _late_answer_left_at(tx, table, player):
+                cool_off(tx, table, orders, told_at)
+            if orders.cools_at <= read_up_to:
+                orders.confirm()
 
 
 def _late_answer_left_at(tx: Transaction, table: Table, player: Member) -> datetime | None:

@@ -53,7 +53,7 @@ def _mend_after_step_back(tx: Transaction, table: Table, by: timedelta) -> Chang
     """A deadline that was set in what is now the future comes back too, unless the step is small beside its period."""
     game, was, is_large = table.game, table.game.deadline_at, by > table.period / 2
     for member in table.members:
-        _shift(member, _COOLING, timedelta(), at_most=tx.now + tx.policy.cooling_off)
+        _shift(member, _COOLING, timedelta(), at_most=tx.now + (tx.policy.cooling_off or timedelta()))
         if member.away_set_at and member.away_set_at > tx.now:
             _shift(member, _ABSENCE, -by if is_large else timedelta())
             member.away_set_at = tx.now
@@ -79,7 +79,7 @@ def _mend_after_step_ahead(tx: Transaction, table: Table, by: timedelta, wrong_s
     if is_affected(game.touched_at):
         _shift(game, ("touched_at",), by, at_most=tx.now)
     for member in table.members:
-        _shift(member, _COOLING, by, at_most=tx.now + tx.policy.cooling_off)
+        _shift(member, _COOLING, by, at_most=tx.now + (tx.policy.cooling_off or timedelta()))
         if is_affected(member.away_set_at):
             _shift(member, _ABSENCE, by)
             _shift(member, ("away_set_at",), by, at_most=tx.now)

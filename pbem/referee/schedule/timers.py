@@ -9,6 +9,7 @@ from pbem.referee.changes import Changed, Changes, Moved, Send, announcement
 from pbem.referee.every_game import in_open_games
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
+from pbem.referee.offers import open_question
 from pbem.referee.play.advance import resolve
 from pbem.referee.play.seats import hand_to_caretaker
 from pbem.referee.play.waiting import end_waiting
@@ -68,7 +69,11 @@ def give_back_time(tx: Transaction, down_since: datetime) -> None:
 def _remind(tx: Transaction, table: Table) -> Changes:
     reminders: Changes = []
     for player in [player for player in table.players if player.remind_at and player.remind_at <= tx.now]:
-        if table.is_owing(player) and player.address and _may_remind(tx, table, player):
+        if (
+            (table.is_owing(player) or open_question(table, player))
+            and player.address
+            and _may_remind(tx, table, player)
+        ):
             reminders.append(Send(player.address, "reminder", "reminder", table.game.id, {"chart": None}, is_news=True))
             player.reminders += 1
         plan_reminder(tx, table, player)

@@ -106,8 +106,13 @@ class Member(SQLModel, table=True):
     reminders: int = 0
     remind_at: datetime | None = Field(default=None, sa_type=Moment)
     calendar_sequence: int = 0
+    bid_unconfirmed: bool = False
+    """Whether the bid came with text that was not understood. It then runs at a YES, or at the deadline."""
+    market_unconfirmed: bool = False
+    question: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """The step and the offer of a proposal that has had no answer yet."""
     bid_cools_at: datetime | None = Field(default=None, sa_type=Moment)
-    """Orders that came with unread text wait until then."""
+    """When an unconfirmed bid runs without a YES, if the host has set `cooling_off`."""
     market_cools_at: datetime | None = Field(default=None, sa_type=Moment)
     wait_date: datetime | None = Field(default=None, sa_type=Moment)
     """When the latest WAIT was written."""
@@ -154,6 +159,8 @@ class Person(SQLModel, table=True):
     only_own_turns: bool = False
     aliases: str = ""
     """Confirmed second addresses, with spaces between."""
+    signatures: str = ""
+    """Digests of the sentences that this person's mails always carry, with spaces between."""
     consented: bool = False
     invited: bool = False
     stopped: bool = False
@@ -176,6 +183,8 @@ class Token(SQLModel, table=True):
     step: str = ""
     offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """What a reply of YES does. It is cleared when taken."""
+    suggestions: list[dict[str, Any]] | None = Field(default=None, sa_type=JSON)
+    """The numbered turns that the mail showed, each with its `orders` and its `purpose`."""
     orders_date: datetime | None = Field(default=None, sa_type=Moment)
     """When the orders that this mail repeats were written. A reply to it is later than that."""
     owed_since: datetime | None = Field(default=None, sa_type=Moment)
