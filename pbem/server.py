@@ -36,7 +36,7 @@ from pbem.transport.trimming import Keep
 log = logging.getLogger(__name__)
 
 _HEARTBEAT = timedelta(seconds=30)
-_KEEP_HOUSE_EVERY = 0.9
+_UPKEEP_EVERY = 0.9
 """Seconds. It mostly falls in an idle turn of the loop, and so delays no receipt."""
 _SUSPENDED_AFTER = 120
 """Seconds of real time between two turns of the loop that mean that the machine slept."""
@@ -49,9 +49,9 @@ def collect_garbage_seldom() -> None:
 
 
 def open_referee(config: Config, now: Now = system_time) -> Referee:
-    press = Composer(config.address, TOKEN, config.plus_addressing, config.own_templates)
-    press.templates.check_own(LANGUAGES)
-    return Referee(policy=config.policy(), press=press, now=now, database=Database(config.database))
+    composer = Composer(config.address, TOKEN, config.plus_addressing, config.own_templates)
+    composer.templates.check_own(LANGUAGES)
+    return Referee(policy=config.policy(), composer=composer, now=now, database=Database(config.database))
 
 
 class Server:
@@ -64,7 +64,7 @@ class Server:
         self._wake = threading.Event()
         self._cleanup = ExitStack()
         self._beat_at: datetime | None = None
-        self._house_kept_at = -math.inf
+        self._upkeep_at = -math.inf
         self._fault = ""
         self._was_down = False
 
@@ -123,10 +123,10 @@ class Server:
         """Read the mailbox, do what is due, send, and return. Raises `Unavailable` after doing what it could."""
         self.listener = None
         trouble = self._poll_now()
-        self._keep_house()
+        self._run_upkeep()
         self.sender.send_due(self.stopping)
         self.work(self.poller.read_up_to if self.poller else None)
-        self.referee.keep_house()
+        self.referee.run_upkeep()
         self.housekeeping.tidy()
         self._beat(mode="once")
         self.sender.send_due(self.stopping)
@@ -184,8 +184,8 @@ class Server:
             self._was_down = self._was_down or time.time() - last_turn > _SUSPENDED_AFTER
             last_turn = time.time()
             try:
-                if self._was_down or time.monotonic() - self._house_kept_at >= _KEEP_HOUSE_EVERY:
-                    self._keep_house()
+                if self._was_down or time.monotonic() - self._upkeep_at >= _UPKEEP_EVERY:
+                    self._run_upkeep()
                 self._make_up_for_outage()
                 if self.poller:
                     is_busy = not self.poller.is_reading and self._work_once(self.poller.read_up_to)
@@ -205,14 +205,14 @@ class Server:
                 with self.database.transaction() as session:
                     self._note_alive(session, self.now())
 
-    def _keep_house(self) -> None:
+    def _run_upkeep(self) -> None:
         """Before any mail or timer, act on a step of the clock, a restore, and players whom mail does not reach."""
         if self._beat_at is None or self.now() < self._beat_at:
             with self.database.transaction() as session:
                 pull_back(session, self.now())
             self._beat_at = None
-        self.referee.keep_house()
-        self._house_kept_at = time.monotonic()
+        self.referee.run_upkeep()
+        self._upkeep_at = time.monotonic()
 
     def _make_up_for_outage(self) -> None:
         if self.listener and (self._was_down or self.listener.turned_away):

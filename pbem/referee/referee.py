@@ -45,25 +45,26 @@ _CHORES = select(
 class Referee:
     database: Database
     policy: Policy
-    press: Composer
+    composer: Composer
     now: Callable[[], datetime]
     steady: Callable[[], float] | None = None
     """Seconds by a clock that nobody sets. With the system's time, the system's is used."""
 
     def __post_init__(self) -> None:
         self._watch = ClockWatch()
-        self._has_kept_house = False
+        self._has_run_upkeep = False
+        self.press, self.keep_house = self.composer, self.run_upkeep
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         with self.database.transaction() as session:
-            yield Transaction(session, self.now(), self.policy, self.press)
+            yield Transaction(session, self.now(), self.policy, self.composer)
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """For looking only. It holds up no writer."""
         with self.database.reading() as session:
-            yield Transaction(session, self.now(), self.policy, self.press)
+            yield Transaction(session, self.now(), self.policy, self.composer)
 
     def waiting(self) -> tuple[datetime | None, datetime | None]:
         """When the oldest unhandled mail arrived, and when the next timer is due."""
@@ -73,7 +74,7 @@ class Referee:
         mail_at, timer_at = (_MOMENT.process_result_value(each, engine.dialect) for each in row)
         return mail_at, timer_at
 
-    def keep_house(self) -> None:
+    def run_upkeep(self) -> None:
         """Act on a step of the clock, on a restore, and on players whom mail does not reach. Call it before `step`."""
         self._mind_the_clock()
         with self.database.engine.connect() as connection:
@@ -84,12 +85,12 @@ class Referee:
                 tell_organisers(tx)
                 for game_id in set(tx.session.exec(held.ENDED_GAMES)):
                     held.release_held(tx.session, game_id)
-        self._has_kept_house = True
+        self._has_run_upkeep = True
 
     def step(self, read_up_to: datetime | None) -> bool:
         """False if there was nothing to do. No timer after `read_up_to` is acted on; None holds them all."""
-        if not self._has_kept_house:
-            self.keep_house()
+        if not self._has_run_upkeep:
+            self.run_upkeep()
         self._mind_the_clock()
         mail_id = game_id = None
         try:

@@ -32,9 +32,13 @@ class Transaction:
     session: Session
     now: datetime
     policy: Policy
-    press: Composer
+    composer: Composer
     tables: dict[int, Table] = field(default_factory=dict)
     _people: dict[str, Person] = field(default_factory=dict)
+
+    @property
+    def press(self) -> Composer:
+        return self.composer
 
     def table(self, game_id: int) -> Table:
         if game_id not in self.tables:

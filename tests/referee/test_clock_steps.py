@@ -15,13 +15,13 @@ AHEAD_BY_NATURE = {"deadline_at", "wake_at", "remind_at", "told_deadline", "away
 
 def step(world, by, *, restarts=False):
     referee = world.server.referee
-    referee.keep_house()
+    referee.run_upkeep()
     if restarts:
-        referee = world.server.referee = Referee(referee.database, referee.policy, referee.press, referee.now)
+        referee = world.server.referee = Referee(referee.database, referee.policy, referee.composer, referee.now)
     world.clock.time += by
     with world.server.database.transaction() as session:
         pull_back(session, world.clock())
-    referee.keep_house()
+    referee.run_upkeep()
     world.run()
 
 

@@ -103,7 +103,7 @@ class World:
         return self.run()
 
     def run(self, faults_allowed=False):
-        self.server.referee.keep_house()
+        self.server.referee.run_upkeep()
         self.server.work(self.clock())
         self.server.referee.pass_on_alerts()
         self.server.sender.send_due()

@@ -75,7 +75,7 @@ def command(tx: Transaction, name: str, request: Request) -> Table:
 
 
 def _host_error(tx: Transaction, problem: Problem) -> HostError:
-    return HostError(explain(problem, tx.press.templates))
+    return HostError(explain(problem, tx.composer.templates))
 
 
 def _check(tx: Transaction, setup: Setup, players: Sequence[tuple[str, str]]) -> None:

@@ -37,7 +37,7 @@ def invitation(tx: Transaction, table: Table, address: str, *notes: Note) -> Sen
 
 def _offer_of(tx: Transaction, code: str) -> Note:
     """It is written in the language that it offers."""
-    templates = tx.press.templates
+    templates = tx.composer.templates
     sentence_for: Any = templates.environment(code, "text").globals["sentence_for"]
     command = templates.language(code).command(f"LANGUAGE {code}")
     return note(Told.OTHER_LANGUAGE, words=str(sentence_for("offer", "language")()), command=command)
