@@ -37,7 +37,8 @@ def play_game(seed: bytes, rules: Rules, bots: Sequence[Bot], together: bool = F
                 orders[seat] = bots[seat](state.view(seat), chance)
                 state, _ = play_turn(state, orders[seat])
         steps.append(Step(step, tuple(map(tuple, orders))))
-    return Record(seed, rules, tuple(f"Bot {seat + 1}" for seat in state.board.seats), tuple(steps)), state.board
+    names = tuple(f"Bot {seat + 1}" for seat in state.board.seats)
+    return Record(seed, rules, names, tuple(steps), pace="together" if together else "turn"), state.board
 
 
 def tournament(

@@ -40,15 +40,18 @@ class Record:
     steps: tuple[Step, ...] = ()
     result: object = None
     """The outcome that the record claims, for `pbem verify` to check. A replay does not use it."""
+    pace: str | None = None
+    """`turn` or `together`, if known. It tells a review what each seat could see."""
 
     def as_json(self) -> dict[str, Any]:
+        optional = {"result": self.result, "pace": self.pace}
         return {
             "format": FORMAT,
             "seed": self.seed.hex(),
             "rules": self.rules.model_dump(mode="json"),
             "players": list(self.players),
             "steps": [step.as_json() for step in self.steps],
-        } | ({} if self.result is None else {"result": self.result})
+        } | {key: value for key, value in optional.items() if value is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +111,8 @@ def _parse(data: object) -> Record:
     if not isinstance(steps, list) or len(steps) > len(course):
         raise ValueError(f"steps: must be a list of at most {len(course)} steps")
     parsed = (_step(step, *due, rules, len(players)) for step, due in zip(steps, course, strict=False))
-    return Record(seed, rules, tuple(players), tuple(parsed), data.get("result"))
+    pace = data.get("pace") if data.get("pace") in ("turn", "together") else None
+    return Record(seed, rules, tuple(players), tuple(parsed), data.get("result"), pace)
 
 
 def _step(data: object, name: str, phase: Phase, rules: Rules, players: int) -> Step:
