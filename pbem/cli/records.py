@@ -1,4 +1,4 @@
-"""`pbem replay`, `verify` and `simulate`: commands that need only the engine."""
+"""`pbem replay`, `review`, `verify` and `simulate`: commands that need only the engine."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,12 +8,14 @@ import typer
 from pbem.cli import common
 from pbem.cli.common import ConfigOption, JsonOption, UsageError
 
+LanguageOption = Annotated[str, typer.Option(help="en or fr.")]
+
 
 def replay(
     record: Path,
     as_json: JsonOption = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the game as one page to share.")] = None,
-    language: Annotated[str, typer.Option(help="en or fr.")] = "en",
+    language: LanguageOption = "en",
     config: ConfigOption = None,
 ) -> None:
     """Replay a record, year by year."""
@@ -24,17 +26,41 @@ def replay(
     if as_json:
         common.print_json(game.as_json())
     if html or not as_json:
-        from pbem.reading.language.vocabulary import LANGUAGES
         from pbem.reports.pages import whole_game
+        from pbem.review import Review
 
-        if language not in LANGUAGES:
-            raise UsageError(f"--language: must be one of {', '.join(LANGUAGES)}")
+        _check_language(language)
         if html and html.exists() and html.samefile(record):
             raise UsageError("--html: that is the record itself")
         if html:
-            html.write_text(whole_game(game, record.stem, "html", language), encoding="utf-8")
+            html.write_text(whole_game(game, record.stem, "html", language, Review(game).finish()), encoding="utf-8")
         else:
             print(whole_game(game, record.stem, "text", language).rstrip())
+
+
+def review(
+    record: Path, as_json: JsonOption = False, language: LanguageOption = "en", config: ConfigOption = None
+) -> None:
+    """Tell where each player's money came from, and which decisions cost them most."""
+    from pbem.engine import record as records
+    from pbem.files import load_record
+    from pbem.review import Review
+
+    found = Review(records.replay(load_record(record)))
+    if as_json:
+        common.print_json(found.finish().as_json())
+    else:
+        from pbem.reports.pages import review_text
+
+        _check_language(language)
+        print(review_text(found.finish(), language).rstrip())
+
+
+def _check_language(language: str) -> None:
+    from pbem.reading.language.vocabulary import LANGUAGES
+
+    if language not in LANGUAGES:
+        raise UsageError(f"--language: must be one of {', '.join(LANGUAGES)}")
 
 
 def verify(
@@ -46,6 +72,7 @@ def verify(
     from pbem.engine import chance
     from pbem.engine import record as records
     from pbem.files import load_record
+    from pbem.reports.plaintext import printable
 
     loaded = load_record(record)
     if chance.commitment(loaded.seed) != "".join(commitment.split()).lower():
@@ -60,7 +87,8 @@ def verify(
     print("The seed matches the commitment.", end=" ")
     print("A replay gives the record's result:" if loaded.result else "Compare this replay with the last mail:")
     ranked = sorted(board.seats, key=lambda seat: -board.cash[seat])
-    common.print_table(["Player", "Cash"], [[loaded.players[seat], f"${board.cash[seat]:,}"] for seat in ranked])
+    rows = [[printable(loaded.players[seat]), f"${board.cash[seat]:,}"] for seat in ranked]
+    common.print_table(["Player", "Cash"], rows)
 
 
 def simulate(

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from pbem.demo.players import text_of
 from pbem.engine.record import Replay
-from pbem.reports.mime import CHART_ID
 from pbem.reports.pages import whole_game
 from pbem.reports.templating import built_in
 
@@ -40,5 +39,5 @@ def html_of(mail: EmailMessage) -> str | None:
     for part in mail.walk():
         if part.get_content_type() == "image/png":
             picture = base64.b64encode(part.get_content()).decode()
-            html = html.replace(f"cid:{CHART_ID}", f"data:image/png;base64,{picture}")
+            html = html.replace(f"cid:{part['Content-ID'].strip('<>')}", f"data:image/png;base64,{picture}")
     return html

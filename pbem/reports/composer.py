@@ -4,19 +4,22 @@ import logging
 import re
 from collections.abc import Sequence
 from email.utils import format_datetime
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+from uuid import uuid4
 
 from css_inline import CSSInliner
 
 from pbem.reports.buttons import Buttons
 from pbem.reports.history import history_of
-from pbem.reports.mime import CHART_ID, as_text, write_mail
+from pbem.reports.mime import as_text, write_mail
+from pbem.reports.pages import whole_game
 from pbem.reports.plaintext import GLUE, squeeze, tidy
 from pbem.reports.templating import Templates, built_in
-from pbem.reports.views import Letter
+from pbem.reports.views import Attachment, Letter
+from pbem.review import Review
 from pbem.statuses import Status
 
 log = logging.getLogger(__name__)
@@ -31,6 +34,12 @@ def _is_short(letter: Letter) -> bool:
         return False
     is_idle = game.status == Status.RUNNING and game.seat is not None and not game.is_awaited
     return is_idle and not letter.facts.get("is_first")
+
+
+@lru_cache(maxsize=4)
+def _page(review: Review, title: str, language: str, templates: Templates) -> str:
+    """All readers of a language get the same one."""
+    return whole_game(review.game, title, "html", language, review, templates)
 
 
 class Composer:
@@ -59,6 +68,7 @@ class Composer:
     def _write(self, letter: Letter, templates: Templates) -> bytes:
         game, language = letter.game, letter.reader.language
         history = history_of(templates, language, letter.years, game.names) if game else None
+        chart_id = f"{uuid4().hex}@{self.domain}"  # some mail programs show the picture that they know by that id
         context: dict[str, Any] = {
             "kind": letter.kind,
             "is_short": _is_short(letter),
@@ -68,7 +78,7 @@ class Composer:
             "now": letter.now,
             "token": letter.token,
             "notes": letter.notes,
-            "chart": {"source": f"cid:{CHART_ID}", "tables": history.tables} if history else None,
+            "chart": {"source": f"cid:{chart_id}", "tables": history.tables} if history else None,
             "mailto": partial(self._mailto, letter),
             **letter.facts,
         }
@@ -77,8 +87,12 @@ class Composer:
         html = _INLINER.inline(templates.get(name, language, "html").render(context))
         subject = (f"[{game.name}] " if game else "") + squeeze(subject).replace(GLUE, " ")
         subject, text, html = (self._with_one_token(letter, each) for each in (subject, text, html))
-        picture = history.png() if history and CHART_ID in html else None
-        return write_mail(self._headers(letter, subject), tidy(text), html, picture, letter.attachments)
+        picture = history.png() if history and chart_id in html else None
+        attachments = list(letter.attachments)
+        if game and (review := letter.facts.get("review")):
+            page = self.any_token.sub("…", _page(review, game.name, language, templates))
+            attachments.append(Attachment(f"{game.name}.html", "text/html; charset=utf-8", page.encode()))
+        return write_mail(self._headers(letter, subject), tidy(text), html, picture, attachments, chart_id)
 
     def _with_one_token(self, letter: Letter, body: str) -> str:
         """A token in someone's talk or name would be quoted back, and could pass the reply off as theirs."""
@@ -96,16 +110,17 @@ class Composer:
         headers = {
             "From": f"Dividends <{self.address}>",
             "To": letter.reader.address,
-            "Reply-To": f"Dividends <{self.reply_address(letter.token)}>",
             "Subject": as_text(subject),
             "Date": format_datetime(letter.now),
             "Message-ID": self.message_id(letter.token),
             "Content-Language": letter.reader.language,
             "Auto-Submitted": "auto-replied" if letter.kind in _ANSWERS else "auto-generated",
-            "X-Auto-Response-Suppress": "All",
+            "X-Auto-Response-Suppress": "DR, RN, NRN, OOF, AutoReply",  # all but bounces, which we need
             "X-PBEM-Kind": letter.kind,
             "X-PBEM-Awaiting": "yes" if game and game.is_awaited else "no",
         }
+        if self.plus_addressing:  # spam filters count this header against a free mailbox
+            headers["Reply-To"] = f"Dividends <{self.reply_address(letter.token)}>"
         if earlier := list(dict.fromkeys(filter(None, (letter.thread, letter.answers)))):
             headers |= {"In-Reply-To": earlier[-1], "References": " ".join(earlier)}
         if game:

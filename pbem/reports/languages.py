@@ -45,6 +45,10 @@ class Language:
     def _money(self, amount: int) -> str:
         return self.gettext("$%(amount)s") % {"amount": self.number(amount)}
 
+    def change(self, amount: int) -> str:
+        """Money with its sign."""
+        return ("+" if amount > 0 else "−" if amount < 0 else "") + self.money(abs(amount))
+
     def _keyword(self, word: str) -> str:
         """An order word, command or company as this language types it."""
         return self.catalogue.pgettext("keyword", word)

@@ -10,8 +10,6 @@ from email.policy import compat32
 
 from pbem.reports.views import Attachment
 
-CHART_ID = "chart@pbem"
-
 _POLICY = compat32.clone(linesep="\r\n", max_line_length=998)  # a message id that is folded breaks threading
 
 
@@ -29,7 +27,7 @@ def write_mail(
     html: str,
     chart: bytes | None,
     attachments: Sequence[Attachment],
-    chart_id: str = CHART_ID,
+    chart_id: str,
 ) -> bytes:
     """`chart_id` is the Content-ID by which the HTML shows the chart, without its angle brackets."""
     rich = _text_part("html", html)

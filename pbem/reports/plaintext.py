@@ -11,6 +11,7 @@ GLUE = "\ue000"
 """Stands for a space at which a line must not break."""
 
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_UNPRINTABLE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNUSUAL = re.compile(f"[^\0-\u02ff\u2000-\u206f{GLUE}]")
 """All but Latin letters and punctuation, which take one column each."""
 
@@ -23,6 +24,11 @@ def squeeze(text: str) -> str:
 def tidy(page: str) -> str:
     """Templates leave empty lines behind; one is enough."""
     return re.sub(r"\n{3,}", "\n\n", page).strip() + "\n"
+
+
+def printable(text: str) -> str:
+    """Without the characters that would steer a terminal, turn its text round, or that no file can hold."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def columns(text: str) -> int:

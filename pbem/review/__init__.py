@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from pbem.bots.lookahead import EFFORT
 from pbem.engine.orders import Order, Pass
@@ -34,20 +34,21 @@ class Review:
     """It is worked out one decision at a time, from the last to the first, so that a server can do other things."""
 
     def __init__(self, game: Replay) -> None:
-        self.accounts = accounts(game)
+        self.game, self.accounts = game, accounts(game)
         self.mistakes: list[list[Mistake]] = [[] for _ in game.record.players]
         """By seat, the costliest first."""
-        self.first_year = 1
-        """Of those that were judged."""
-        self._work = self._judge_all(game)
+        self.first_year = game.record.rules.years + 1 if game.record.steps else 1
+        """The decisions of this year and of all later ones have been judged."""
+        self.is_done = False
+        self._work = self._judge_all()
 
-    def advance(self) -> bool:
-        """Judge one more decision. False once there is none left."""
-        return next(self._work, False)
+    def advance(self) -> None:
+        """Judge one more decision."""
+        self.is_done = not next(self._work, False)
 
-    def finish(self) -> "Review":
-        while self.advance():
-            pass
+    def finish(self) -> Self:
+        while not self.is_done:
+            self.advance()
         return self
 
     def costliest(self, seat: int) -> list[Mistake]:
@@ -57,31 +58,32 @@ class Review:
         seats = [[each.as_json() for each in self.costliest(seat)] for seat in range(len(self.mistakes))]
         return {"seats": seats} | ({"first_year": self.first_year} if self.first_year > 1 else {})
 
-    def _judge_all(self, game: Replay) -> Iterator[bool]:
-        effort = 0
-        for state, step in reversed(list(zip(game.states, game.record.steps, strict=False))):
-            for seat, views in _views(state, step, game.record.pace):
-                effort += self._judge(step.name, step.orders[seat] or (Pass(),), views)
+    def _judge_all(self) -> Iterator[bool]:
+        effort, record = 0, self.game.record
+        for state, step in reversed(list(zip(self.game.states, record.steps, strict=False))):
+            for views in _views(state, step, record.pace):
+                effort += self._judge(step, views)
                 yield True
-            if effort > _MOST_EFFORT and state.board.phase == "auction":
+            if state.board.phase == "auction":
                 self.first_year = state.board.year
-                return
+                if effort > _MOST_EFFORT:
+                    return
 
-    def _judge(self, step: str, played: tuple[Order, ...], views: list[View]) -> int:
+    def _judge(self, step: Step, views: list[View]) -> int:
         """It is a mistake only if it is one in every view. Returns the work done."""
-        verdicts = []
+        seat, verdicts = views[0].seat, []
+        played = step.orders[seat] or (Pass(),)
         for view in views:
             verdicts.append(judge(view, played))
             if not verdicts[-1].gain:
                 break
-        else:
-            mistakes = self.mistakes[views[0].seat]
-            mistakes.append(Mistake(step, played, verdicts[0].better, verdicts[0].gain))
-            mistakes.sort(key=lambda mistake: -mistake.gain)
+        if verdicts[-1].gain:
+            self.mistakes[seat].append(Mistake(step.name, played, verdicts[0].better, verdicts[0].gain))
+            self.mistakes[seat].sort(key=lambda mistake: -mistake.gain)
         return sum(verdict.effort for verdict in verdicts)
 
 
-def _views(start: State, step: Step, pace: str | None) -> Iterator[tuple[int, list[View]]]:
+def _views(start: State, step: Step, pace: str | None) -> Iterator[list[View]]:
     """For each seat, the boards on which it may have decided, the likeliest first.
 
     Where everyone is asked at once, that is the board at the start of the step. Bots still see the turns before theirs.
@@ -90,8 +92,8 @@ def _views(start: State, step: Step, pace: str | None) -> Iterator[tuple[int, li
     for seat in start.board.yet_to_play:
         at_start, at_turn = start.view(seat), state.view(seat)
         if state is start or (pace == "turn" and start.board.phase == "market"):
-            yield seat, [at_turn]
+            yield [at_turn]
         else:
-            yield seat, [at_start, at_turn] if pace else [at_turn, at_start]
+            yield [at_start, at_turn] if pace else [at_turn, at_start]
         if start.board.phase != "auction":
             state, _ = play_turn(state, step.orders[seat])

@@ -102,10 +102,10 @@ def review_claims(games=100, seeds="claims benchmark"):
 
 def slices(record):
     """The processor seconds of each decision's review."""
-    review, times, has_more = Review(replay(record)), [], True
-    while has_more:
+    review, times = Review(replay(record)), []
+    while not review.is_done:
         began = time.process_time()
-        has_more = review.advance()
+        review.advance()
         times.append(time.process_time() - began)
     return times
 

@@ -86,7 +86,7 @@ def compose(sender, text, date, to=None, subject="Hello", headers=()):
     fields["Message-ID"] = make_msgid(domain="example.com")
     if to:
         fields |= {
-            "To": parseaddr(to["Reply-To"])[1],
+            "To": parseaddr(to["Reply-To"] or to["From"])[1],
             "Subject": f"Re: {to['Subject']}",
             "In-Reply-To": to["Message-ID"],
         }
