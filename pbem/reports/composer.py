@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-from uuid import uuid4
 
 from css_inline import CSSInliner
 
@@ -68,7 +67,7 @@ class Composer:
     def _write(self, letter: Letter, templates: Templates) -> bytes:
         game, language = letter.game, letter.reader.language
         history = history_of(templates, language, letter.years, game.names) if game else None
-        chart_id = f"{uuid4().hex}@{self.domain}"  # some mail programs show the picture that they know by that id
+        chart_id = f"chart.{letter.token}@{self.domain}"  # under an id that it knows, iOS shows the old picture
         context: dict[str, Any] = {
             "kind": letter.kind,
             "is_short": _is_short(letter),

@@ -41,7 +41,7 @@ def _play(world, seats, number):
 def _times(seats):
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, World(Path(folder)) as world:
-        press = world.server.referee.press
+        press = world.server.referee.composer
         write = press.write
 
         def timed(letter):

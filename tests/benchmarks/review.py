@@ -87,7 +87,8 @@ def review_claims(games=100, seeds="claims benchmark"):
     for _ in range(games):
         record, board = play_game(chance.randbytes(32), DEFAULT_RULES, players)
         review = Review(replay(record)).finish()
-        for seat, mistake in [(seat, each) for seat in board.seats for each in review.costliest(seat)]:
+        named = [(seat, each) for seat in board.seats for each in review.costliest(seat)]
+        for seat, mistake in named:
 
             def mended(view, _, seat=seat, mistake=mistake):
                 is_due = (view.seat, view.board.step) == (seat, mistake.step)

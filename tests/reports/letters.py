@@ -21,7 +21,7 @@ def written(world, player, template="receipt", kind=None, facts=(), notes=(), la
     reader = Reader(player.address, language)
     facts = {"offered": [], "news": [], "is_first": False, **dict(facts)}
     letter = Letter(kind or template, template, reader, player.last.token, world.clock(), view, facts, notes)
-    return Sent(world.server.referee.press.write(letter))
+    return Sent(world.server.referee.composer.write(letter))
 
 
 def reports(player):

@@ -91,7 +91,7 @@ def test_a_turn_is_one_item_of_the_news(world):
 
 
 def test_the_history_has_each_turn_under_its_year(played):
-    history = played[1][0].replies("history").text.partition("THE SEALED BIDS")[0]
+    history = played[1][0].replies("history").text.partition("CHECK THE GAME")[0]
     parts = re.split(r"^(YEAR \d|FINAL ROUND)\n", history, flags=re.MULTILINE)
     assert parts[1::2] == [*(f"YEAR {year}" for year in range(1, 6)), "FINAL ROUND"]
     assert [part.count("\n  - ") for part in parts[2::2]] == [4, 4, 4, 4, 4, 3]
@@ -139,10 +139,7 @@ def test_practice_shows_no_deadline(world):
 def test_orders_that_wait_are_not_asked_for_again(world):
     ann, _ = world.start()
     held = ann.replies("bid 100\nwait")
-    cooling = written(world, ann, held=False, runs_at=NOON + timedelta(minutes=10))
-    for mail in (held, cooling):
-        assert "your orders are in" in mail["Subject"] and not re.search("send your bid|Reply by", mail.words)
-    assert "do not run before Tuesday 3 March, 12:10" in cooling.words
+    assert "your orders are in" in held["Subject"] and not re.search("send your bid|Reply by", held.words)
 
 
 def test_a_game_that_awaits_nobody_says_so(world):

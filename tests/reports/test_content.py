@@ -58,7 +58,9 @@ def test_the_seed_and_losing_bids_come_out_only_at_the_end(world):
     world.play(players)
     seed = world.table().game.seed
     assert all(seed not in mail.text and "$555" not in mail.text for mail in ann.mails[:-1])
-    assert seed in ann.last.text and "Bob offered $555 and paid $50" in ann.last.words
+    assert seed in ann.last.text and "Bob offered" not in ann.last.words
+    page = next(part for part in ann.last.message.iter_attachments() if part.get_filename() == "friday.html")
+    assert "Bob offered $555 and paid $50" in page.get_content() and ann.last.token not in page.get_content()
 
 
 def test_the_chart_is_drawn_once_for_a_step(world):

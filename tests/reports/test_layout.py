@@ -33,6 +33,16 @@ def test_the_headers_are_all_there(mails):
         assert max(map(len, mail.raw.splitlines())) < 998
 
 
+def test_every_picture_has_an_id_of_its_own(mails):
+    ids = [picture["Content-ID"] for mail in mails.values() if (picture := mail.file("image/png"))]
+    assert len(set(ids)) == len(ids) > 1
+
+
+def test_only_bounces_are_asked_for_and_no_reply_to_repeats_the_sender(make_world):
+    mail = make_world(plus_addressing=False).start()[0].last
+    assert mail["Reply-To"] is None and mail["X-Auto-Response-Suppress"] == "DR, RN, NRN, OOF, AutoReply"
+
+
 def test_plain_text_fits_72_columns(mails):
     for mail in mails.values():
         assert max(map(columns, mail.text.splitlines())) <= 72, mail

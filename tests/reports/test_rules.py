@@ -32,7 +32,7 @@ def rules_mail(world, rules, language="en"):
     letter = Letter(
         "help", "rules", Reader("ann@example.com", language), "token", world.clock(), None, {"rules": rules}
     )
-    return Sent(world.server.referee.press.write(letter))
+    return Sent(world.server.referee.composer.write(letter))
 
 
 def test_the_worked_turn_of_the_standard_game(world):
