@@ -102,7 +102,7 @@ class Table:
     def record(self) -> Record:
         played = self.position.finished.record
         names = tuple(player.name for player in self.players)
-        return Record(played.seed, played.rules, names, played.steps, result_of(self.board))
+        return Record(played.seed, played.rules, names, played.steps, result_of(self.board), self.game.pace)
 
     @property
     def place(self) -> Place:

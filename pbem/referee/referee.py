@@ -18,6 +18,7 @@ from pbem.referee.inbound import held
 from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
+from pbem.referee.reviews import Reviews, UnderReview
 from pbem.referee.schedule.clock_watch import ClockWatch, steady_seconds
 from pbem.referee.schedule.prompts import note_arrival
 from pbem.referee.schedule.timers import ring
@@ -52,6 +53,7 @@ class Referee:
 
     def __post_init__(self) -> None:
         self._watch = ClockWatch()
+        self._reviews = Reviews()
         self._has_run_upkeep = False
         self.press, self.keep_house = self.composer, self.run_upkeep
 
@@ -92,13 +94,21 @@ class Referee:
         if not self._has_run_upkeep:
             self.run_upkeep()
         self._mind_the_clock()
+        return self._take_next(read_up_to) or self._reviews.work()
+
+    def _take_next(self, read_up_to: datetime | None) -> bool:
         mail_id = game_id = None
+        next_mail, next_game = _NEXT_MAIL, _NEXT_GAME
+        if self._reviews.games:
+            next_mail = next_mail.where(col(Incoming.id).not_in(self._reviews.mails))
+            next_game = next_game.where(col(Game.id).not_in(self._reviews.games))
         try:
             with self.transaction() as tx:
-                row = tx.session.exec(_NEXT_MAIL).first()
+                tx.reviews = self._reviews
+                row = tx.session.exec(next_mail).first()
                 until = read_up_to and min(read_up_to, row.arrived_at - timedelta.resolution if row else tx.now)
                 if until:
-                    game_id = tx.session.connection().execute(_NEXT_GAME, {"until": until}).scalar()
+                    game_id = tx.session.connection().execute(next_game, {"until": until}).scalar()
                 if until and game_id is not None:
                     ring(tx, tx.table(game_id), until)
                     return True
@@ -109,6 +119,11 @@ class Referee:
                 row.outcome = take_in(tx, row)
                 if row.state != "done":
                     row.outcome = row.outcome.replace("dropped", "kept", 1)
+        except UnderReview as waiting:
+            if mail_id is not None:
+                self._reviews.mails[mail_id] = waiting.game_id
+            self._reviews.work()
+            return True
         except OperationalError:  # the disk's fault, not the mail's: it will be tried again
             raise
         except Exception as error:

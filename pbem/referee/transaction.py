@@ -11,7 +11,9 @@ from sqlmodel import Session, col, select
 from pbem.reading.text import fold
 from pbem.referee.game import Table
 from pbem.referee.policy import Policy
+from pbem.referee.reviews import Reviews, UnderReview, review_of
 from pbem.reports.composer import Composer
+from pbem.review import Review
 from pbem.statuses import OPEN, Role, Status
 from pbem.store.tables import Game, Member, Person
 
@@ -33,6 +35,8 @@ class Transaction:
     now: datetime
     policy: Policy
     composer: Composer
+    reviews: Reviews | None = None
+    """Given where the transaction can be put off and tried again."""
     tables: dict[int, Table] = field(default_factory=dict)
     _people: dict[str, Person] = field(default_factory=dict)
 
@@ -41,10 +45,17 @@ class Transaction:
         return self.composer
 
     def table(self, game_id: int) -> Table:
+        if self.reviews and game_id in self.reviews.games:
+            raise UnderReview(game_id)
         if game_id not in self.tables:
             rows = self.session.exec(_GAME_WITH_MEMBERS, params={"game": game_id}).all()
             self.tables[game_id] = Table(rows[0][0], [member for _, member in rows if member is not None])
         return self.tables[game_id]
+
+    def review(self, table: Table) -> Review:
+        if self.reviews:
+            self.reviews.require(table.game.id, table.record)
+        return review_of(table.record).finish()
 
     def table_named(self, name: str) -> Table | None:
         game_id = self.session.exec(select(Game.id).where(Game.key == fold(name))).first()

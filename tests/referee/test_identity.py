@@ -42,7 +42,7 @@ def test_the_address_wins_then_in_reply_to_and_references_do_not_count(world):
 def test_without_plus_addressing_the_token_still_travels(make_world):
     world = make_world(plus_addressing=False)
     ann, _ = world.start()
-    assert ann.last["Reply-To"] == f"Dividends <{SERVER}>"
+    assert ann.last["Reply-To"] is None and ann.last["From"] == f"Dividends <{SERVER}>"
     assert ann.replies("bid 100").kind == "receipt"
 
 

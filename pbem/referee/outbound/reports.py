@@ -66,7 +66,7 @@ def send_news(
     }
     attachments = []
     if position.state.board.phase == "over":
-        facts |= ending(position.finished)
+        facts |= ending(position.finished, tx.review(table))
         record = json.dumps(table.record.as_json(), ensure_ascii=False).encode()
         attachments.append(Attachment(f"{game.name}.json", "application/json", record))
     return post(
