@@ -27,6 +27,10 @@ class TooBig(Reason):
     TOO_MUCH_TEXT = auto()
 
 
+class Unopened(Reason):
+    WINMAIL = auto()
+
+
 class OverLimit(Exception):
     def __init__(self, key: str, limit: int) -> None:
         super().__init__(f"{key} is limited to {limit}")

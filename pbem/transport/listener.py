@@ -15,7 +15,7 @@ from sqlalchemy.exc import DBAPIError
 from pbem.store.database import Database, cause
 from pbem.store.tables import Incoming
 from pbem.transport.account import Misconfigured, Now
-from pbem.transport.trimming import Keep, Trimmer
+from pbem.trimming import Keep, Trimmer
 
 log = logging.getLogger(__name__)
 _STORE = insert(Incoming)

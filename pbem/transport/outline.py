@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from email.parser import BytesHeaderParser
 from typing import Any
 
-from pbem.transport.trimming import SMALL_PART, TOP_OF_A_MAIL, boundary_of, is_read
+from pbem.trimming import RAW_HEADERS, SMALL_PART, TOP_OF_A_MAIL, boundary_of, is_read
 
 
 class OddOutline(Exception):
@@ -27,7 +27,7 @@ class Assembly:
         return self._part("", self.section("HEADER"), outline)
 
     def _part(self, name: str, header: bytes, outline: Any) -> Iterator[bytes]:
-        head = BytesHeaderParser().parsebytes(header)
+        head = BytesHeaderParser(policy=RAW_HEADERS).parsebytes(header)
         is_multipart, boundary = head.get_content_maintype() == "multipart", boundary_of(head)
         self.parts_left -= 1
         if self.parts_left < 0 or is_multipart != isinstance(outline[0], list) or (is_multipart and not boundary):

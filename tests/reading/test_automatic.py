@@ -144,3 +144,28 @@ def test_a_notice_that_gives_up_on_nobody_has_no_failure(raw):
 def test_a_person_who_speaks_of_a_bounce_is_none(raw):
     mail = open_mail(raw.encode())
     assert (mail.automatic, mail.body.text) == (None, "pass")
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "EXTERNAL: ",
+        "[EXT] ",
+        "[EXTERNAL]: ",
+        "**SPAM** ",
+        "(Externe) ",
+        "{Spam?} ",
+        "External Email - ",
+        "EXT ",
+        "⚠️ EXTERNE : [x] ",
+    ],
+)
+def test_a_gateways_tag_hides_no_responder_and_makes_none(tag):
+    assert marks(f"Subject: {tag}Automatic reply: [friday] Year 2") == ("automatic_subject", None)
+    assert marks(f"Subject: {tag}Out of office: [friday] Year 2") == (None, "automatic_subject")
+    assert marks(f"Subject: {tag}Re: Automatic reply: [friday] Year 2") == (None, None)
+
+
+@pytest.mark.parametrize("subject", ["Out of office: my orders", "[friday] Out of office next week", "OOO until 10:00"])
+def test_ones_own_subject_about_an_absence_is_only_a_doubt(subject):
+    assert marks(f"Subject: {subject}") == marks(f"Subject: {subject}", token="none") == (None, "automatic_subject")

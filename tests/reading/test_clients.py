@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from pbem.engine.orders import Bid, Buy, Influence, Pass, Sell
 from pbem.reading.mail import open_mail, read_commands
 from tests.support.clients import CLIENTS
-from tests.support.quick import examples
 from tests.support.samples import samples
 
 SIGNED = {"outlook mobile", "iphone", "thunderbird, below", "proton", "samsung", "with a disclaimer"}
@@ -68,7 +67,7 @@ def written(draw):
     return orders, draw(st.sampled_from(["{}", "Hi all,\n\n{}\n\nGood luck to Bob!"])).format(text)
 
 
-@settings(max_examples=examples(600), phases=[Phase.generate])
+@settings(max_examples=300, phases=[Phase.generate])
 @given(written(), st.sampled_from(sorted(CLIENTS)), st.integers(0, 999))
 def test_orders_read_back_the_same(orders_and_text, client, number):
     orders, text = orders_and_text

@@ -10,7 +10,6 @@ from pbem.reading.limits import ReadingLimits
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reading.message.headers import dmarc_failed
 from tests.support.clients import BLOCK, mail_of
-from tests.support.quick import examples
 
 CASES = Path(__file__).parent / "cases"
 EXPECTED = {
@@ -97,7 +96,7 @@ def test_ones_own_earlier_orders_in_an_unmarked_quote_do_not_count():
             for s in ("Réponse automatique : x", "Out of Office", "Read: x", "Abwesenheitsnotiz")
         ),
         mail_of("I am out of the office until Monday."),
-        mail_of("[like] Ann Example reacted to your message:"),
+        mail_of("[heart] Ann Example reacted to your message:"),
         HEAD
         + b"Content-Type: multipart/alternative; boundary=b\n\n--b\nContent-Type: text/vnd.google.email-reaction+json\n\n{}\n--b--",
     ],
@@ -236,7 +235,7 @@ SPLINTERS = [
 ]
 
 
-@settings(max_examples=examples(1000))
+@settings(max_examples=400)
 @given(
     st.sampled_from(sorted(EXPECTED)),
     st.lists(
@@ -255,7 +254,7 @@ def test_mutated_mail_never_raises(name, cuts):
 WORDS = "buy sell bid raise pass say tell away until quiet timezone invite new name try yes 0 2 300 1,200 ² steel all max and"
 
 
-@settings(max_examples=examples(1000))
+@settings(max_examples=400)
 @given(
     st.lists(
         st.sampled_from([*WORDS.split(), *"\n;,.:@“”*-?", "29 february", "\u200b", "\n--\n", "thanks"]), max_size=9

@@ -1,51 +1,16 @@
-"""Mails are split as the standard library splits them, and what we do not read costs nothing."""
+"""Broken and signed mail is opened, and what we do not read costs nothing."""
 
 import base64
-import email
 import tracemalloc
-from email.message import EmailMessage
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from pbem.reading.limits import DEFAULT_LIMITS
 from pbem.reading.mail import open_mail
-from pbem.reading.message.parts import content, parse
 
 HEAD = b"From: ann@example.com\nSubject: Re: x\n"
 MIXED = HEAD + b"Content-Type: multipart/mixed; boundary=b\n\n--b\n\npass\n--b\n"
 FILE = b"Content-Type: application/octet-stream\nContent-Transfer-Encoding: base64\n\n"
 MB = 1_000_000
-
-
-def _leaf(lines, encoding):
-    part = EmailMessage()
-    part.set_content("\n".join(lines), cte=encoding)
-    return part
-
-
-def _multipart(children):
-    part = EmailMessage()
-    part.make_mixed()
-    for child in children:
-        part.attach(child)
-    return part
-
-
-lines = st.lists(st.sampled_from(["", "--", "--b", "é =", "From: x", " y ", "z" * 90]), max_size=4)
-leaves = st.builds(_leaf, lines, st.sampled_from(["8bit", "base64", "quoted-printable"]))
-trees = st.recursive(leaves, lambda inner: st.builds(_multipart, st.lists(inner, min_size=1, max_size=3)), max_leaves=6)
-
-
-@given(trees, st.sampled_from([b"\n", b"\r\n"]))
-def test_parts_are_those_that_the_standard_library_finds(tree, newline):
-    raw = tree.as_bytes().replace(b"\n", newline)
-    theirs, ours = list(email.message_from_bytes(raw).walk()), list(parse(raw, DEFAULT_LIMITS).walk())
-    assert [part.items() for part in ours] == [part.items() for part in theirs]
-    expected = [part.get_payload(decode=True) for part in theirs if not part.is_multipart()]
-    assert [content(part) for part in ours if not part.is_multipart()] == expected
-    assert [part.get_payload(decode=True) for part in ours if not part.is_multipart()] == expected
 
 
 @pytest.mark.parametrize(
@@ -75,7 +40,7 @@ def _signed(inner, piece):
         "3080 06092a864886f70d010702 a080 3080 020101 310b300906052b0e03021a0500 3080 06092a864886f70d010701 a080 2480"
     )
     kind = b"Content-Type: application/x-pkcs7-mime\nContent-Disposition: attachment; filename=smime.p7m\n"
-    ber = bytes.fromhex(start) + octets + bytes(12)
+    ber = bytes.fromhex(start) + octets + bytes(6) + b"\x31\x00" + bytes(6)
     return HEAD + kind + b"Content-Transfer-Encoding: base64\n\n" + base64.encodebytes(ber)
 
 
@@ -91,7 +56,7 @@ LARGE = {
     "lines like the boundary": (lambda: MIXED + FILE + b"--bb\n" * (29 * MB // 5), None),
     "an attached mail of tiny parts": (lambda: MIXED + b"Content-Type: message/rfc822\n\n" + MIXED.replace(b"=b", b"=c").replace(b"--b", b"--c") + b"--c\n\n" * (29 * MB // 5), None),
     "a pasted photo": (lambda: HEAD + b"Content-Type: text/html\n\npass<img src='data:image/png;base64," + b"A" * (29 * MB) + b"'>", None),
-    "a signed attachment": (lambda: _signed(MIXED + FILE + b"A" * (21 * MB), piece=4096), None),
+    "a signed attachment": (lambda: _signed(MIXED + FILE + b"A" * (21 * MB), piece=4096), "text_bytes"),
     "tiny parts": (lambda: MIXED + b"--b\n\n" * (29 * MB // 5), "mime_parts"),
     "short lines of text": (lambda: HEAD + b"\n" + b"a\n" * (29 * MB // 2), "text_bytes"),
     "headers": (lambda: HEAD + b"a:b\n" * (29 * MB // 4), "text_bytes"),

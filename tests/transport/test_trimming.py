@@ -12,11 +12,11 @@ from random import Random
 
 import pytest
 
+from pbem import trimming
 from pbem.reading.limits import ReadingLimits
 from pbem.reading.mail import open_mail, read_commands
 from pbem.store.tables import Incoming
-from pbem.transport import trimming
-from pbem.transport.trimming import Keep, Trimmer
+from pbem.trimming import Keep, Trimmer
 from tests.support.imap_quirks import QuirkyImap
 from tests.support.mails import SERVER
 from tests.support.photos import with_photo

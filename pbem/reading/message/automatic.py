@@ -14,25 +14,15 @@ from pbem.reading.text import plain
 
 Check = Callable[[Message], bool]
 
-_TAGS = re.compile(r"(?:\[[^\[\]]{1,40}\] ?){0,3}")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]{3,30})[)\]]")
 _RESPONDER = re.compile(rf"{words.plain_pattern('subject', 'responder')}\b")
 _RESPONDER_LABEL = re.compile(rf"{words.pattern('subject', 'responder_label')} ?:", re.IGNORECASE)
 _ABSENCE = re.compile(rf"{words.plain_pattern('subject', 'absence')}\b")
+_ANSWERED_SUBJECT = re.compile(rf".(?:\[|\b{words.pattern('subject', 'reply')} ?:)", re.IGNORECASE)
 _ABSENCE_LABEL = re.compile(
     rf"{words.pattern('subject', 'absence_label')}[ :-]{{1,3}}(?:{words.pattern('subject', 'reply')} ?:|\[)",
     re.IGNORECASE,
 )
-
-
-def _opening(message: Message) -> str:
-    return _TAGS.sub("", headers.text(message, "Subject")[:300], count=1)
-
-
-def _subject_has(phrase: re.Pattern[str], message: Message) -> bool:
-    """At its start, or alone in brackets."""
-    bracketed = _BRACKETED.findall(headers.text(message, "Subject"))
-    return bool(phrase.match(plain(_opening(message)))) or any(phrase.fullmatch(plain(each)) for each in bracketed)
 
 
 def _precedence(message: Message) -> str:
@@ -73,23 +63,26 @@ def read_receipt(message: Message) -> bool:
     return message.get_content_type() == "multipart/report"
 
 
-def gmail_reaction(message: Message) -> bool:
-    return any(part.get_content_type() == "text/vnd.google.email-reaction+json" for part in message.walk())
-
-
 def automatic_subject(message: Message) -> bool:
-    is_absence = _ABSENCE_LABEL.match(_opening(message)) or _subject_has(_ABSENCE, message)
-    return bool(is_absence) or _responders_subject(message)
+    return _subject_has(_ABSENCE, _ABSENCE_LABEL, message) or _responders_subject(message)
 
 
 def _responders_subject(message: Message) -> bool:
-    return bool(_RESPONDER_LABEL.match(_opening(message))) or _subject_has(_RESPONDER, message)
+    return _subject_has(_RESPONDER, _RESPONDER_LABEL, message)
+
+
+def _subject_has(phrase: re.Pattern[str], label: re.Pattern[str], message: Message) -> bool:
+    """Either may open the subject, also behind tags. The phrase may stand alone in brackets too."""
+    subject = headers.text(message, "Subject")
+    opens = any(label.match(each) or phrase.match(plain(each)) for each in headers.untagged(subject))
+    return opens or any(phrase.fullmatch(plain(each)) for each in _BRACKETED.findall(subject))
 
 
 def _own_subject(message: Message) -> bool:
     """The mail answers nothing, and its subject says more than that its sender is away."""
     subject = headers.text(message, "Subject")
-    return not (headers.is_reply(message) or ":" in subject or "[" in subject or _ABSENCE.fullmatch(plain(subject)))
+    is_bare = any(_ABSENCE.fullmatch(plain(each)) for each in headers.untagged(subject))
+    return not (is_bare or headers.is_reply(message) or _ANSWERED_SUBJECT.search(subject))
 
 
 CHECKS: tuple[Check, ...] = (
@@ -100,7 +93,6 @@ CHECKS: tuple[Check, ...] = (
     list_mail,
     no_return_path,
     read_receipt,
-    gmail_reaction,
     automatic_subject,
 )
 _SURE_ONLY_IF: dict[Check, Check] = {

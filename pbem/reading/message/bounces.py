@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from email.message import Message
 
 from pbem.reading.limits import OverLimit
-from pbem.reading.message import headers, mime, words
+from pbem.reading.message import headers, mime, parts, words
 from pbem.reading.message.addresses import ADDRESS, clean_address
 from pbem.reading.message.html import html_to_text
 from pbem.reading.message.marks import MARKER
-from pbem.reading.message.parts import content, parameter
 from pbem.reading.text import plain
+from pbem.trimming import parameter
 
-_REPORTS = ("message/delivery-status", "message/global-delivery-status")
+_REPORTS = ("attached/delivery-status", "attached/global-delivery-status")
 _LONGEST_NOTICE = 32 * 1024
 _LONGEST_DIAGNOSTIC = 1000
 _MOST_RECIPIENTS = 50
@@ -64,8 +64,8 @@ def is_bounce(message: Message) -> bool:
 def failures(message: Message) -> tuple[Failure, ...]:
     """One for each address that is given up on. An alias and the address behind it each get one."""
     notice = _notice(message)
-    reports = (content(part, _LONGEST_NOTICE) for part in message.walk() if part.get_content_type() in _REPORTS)
-    blocks = list(_blocks(mime.decode(b"\n\n".join(reports)))) or list(_blocks(notice))
+    reports = (mime.content(part) for part in message.walk() if part.get_content_type() in _REPORTS)
+    blocks = list(_blocks(mime.decode(b"\n\n".join(reports)[:_LONGEST_NOTICE]))) or list(_blocks(notice))
     found = _reported(blocks, notice) if blocks else _told(message, notice)
     return tuple({failure.recipient: failure for failure in found}.values())
 
@@ -78,11 +78,11 @@ def _own_subject(message: Message) -> str:
 
 def _notice(message: Message) -> str:
     """What the mail server wrote, up to the mail that it returns."""
-    part = mime.first_text(message)
+    part = parts.first_text(message)
     if part is None:
         return ""
-    text = mime.decode(content(part, _LONGEST_NOTICE), parameter(part, "charset"))
-    if part.get_content_type() == "text/html":
+    text = part.content[:_LONGEST_NOTICE]
+    if part.is_html:
         try:
             text = html_to_text(text)
         except OverLimit:

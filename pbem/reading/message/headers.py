@@ -22,6 +22,14 @@ _BETWEEN_ADDRESSES = re.compile(r"[\s,;:<>]+")
 _MAILBOX = re.compile(r"([^<>]*)<([^<>]*)>\s*")
 _REPLY = re.compile(rf"{words.pattern('subject', 'reply')}(?:\[[0-9]+\])? ?[:：]", re.IGNORECASE)
 _FORWARD = re.compile(rf"{words.pattern('subject', 'forward')} ?[:：]", re.IGNORECASE)
+_TAG_SHAPES = (
+    r"[\[({<*#][^\[\](){}<>]{1,40}?[\])}>*#]+",  # [EXT], **SPAM**
+    r"[A-Z]{3,12} ",  # EXT
+    r"[^\[:]{1,30}?(?::| [-–|] )",  # External mail:
+    r"\W",  # ⚠
+)
+_TAG = re.compile(rf"(?:{'|'.join(_TAG_SHAPES)})[^\w\[({{<*#]*")
+_MOST_TAGS = 4
 _DMARC = re.compile(r"; ?dmarc ?= ?(\w+)", re.IGNORECASE)
 _BARE_DMARC = re.compile(r"[; ]dmarc *= *(\w+)")
 _LONGEST_PARSED = 4000
@@ -76,8 +84,8 @@ def _broken_sender(value: str) -> tuple[str, str | None]:
 
 
 def recipients(message: Message) -> tuple[str, ...]:
-    """The addresses in `To` and `Cc`. One that we could not write to is kept too, as it still got a copy."""
-    values = [*raw_values(message, "To"), *raw_values(message, "Cc")]
+    """The addresses in `To`, `Cc` and `Bcc`. One that we could not write to is kept too, as it got a copy."""
+    values = [value for name in ("To", "Cc", "Bcc") for value in raw_values(message, name)]
     pieces = _BETWEEN_ADDRESSES.split(_QUOTED_OR_COMMENT.sub(" ", ",".join(values)))
     return tuple(dict.fromkeys(clean_address(each) or each.lower() for each in pieces if "@" in each))
 
@@ -100,8 +108,21 @@ def has_reply_label(subject: str) -> bool:
     return bool(_REPLY.match(subject)) or has_forward_label(subject)
 
 
+def untagged(subject: str) -> list[str]:
+    """The subject, and what is left of it after each tag that a gateway or a filter may have put before it."""
+    found = [subject[:300]]
+    while len(found) <= _MOST_TAGS and not has_reply_label(found[-1]) and (tag := _TAG.match(found[-1])):
+        found.append(found[-1][tag.end() :])
+    return found
+
+
 def is_reply(message: Message) -> bool:
     return "In-Reply-To" in message or "References" in message or has_reply_label(text(message, "Subject"))
+
+
+def references(message: Message) -> str:
+    """The mails of the thread, newest first."""
+    return "<".join(reversed(text(message, "References").split("<")))
 
 
 def message_id(message: Message) -> str | None:

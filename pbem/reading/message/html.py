@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from html import unescape
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -15,16 +16,19 @@ _BLOCKS = frozenset(
     {"p", "div", "li", "tr", "ul", "ol", "table", "pre", "blockquote", "section", "hr", "dd", "dt", "center"}
     | {"h1", "h2", "h3", "h4", "h5", "h6", "address", "article", "aside", "figure", "footer", "header", "main"}
 )
-_UNSEEN = frozenset({"head", "style", "script", "title", "template", "s", "strike", "del"})
-_QUOTES = re.compile("gmail_quote|yahoo_quoted|protonmail_quote|moz-forward-container|zmail_extra")
+_UNSEEN = frozenset({"head", "style", "script", "title", "template"})
+_STRUCK = frozenset({"s", "strike", "del"})
+_QUOTES = re.compile("yahoo_quoted|protonmail_quote|moz-forward-container|zmail_extra")
+_WRAPPERS = re.compile(f"gmail_quote|{_QUOTES.pattern}")
 _SIGNATURES = re.compile(r"gmail_signature(?!_)|moz-signature|protonmail_signature_block(?!-)|^ ?Signature$")
 _HEADER_BLOCKS = re.compile("divRplyFwdMsg")
-_STRUCK_OR_HIDDEN = re.compile("display:none|line-through")
+_STRIKING_TAG = re.compile(rb"<(?:s|strike|del)[\s>]")
+_SELECTED_CLASS = re.compile(r"\.([\w-]{1,80})\s{0,9}[,{]")
+_OUTLOOK_REACTION = re.compile(r"/assets/reaction/(\w+)\.png")
 _NESTING = re.compile(r"<(/?)(?!(?:br|hr|img|meta|p|li|td|tr|link|col|wbr)\b)[a-z]", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _INDENT = re.compile(r"margin(?:-left|-inline-start|-inline)?:")
 _QUOTE_BAR = re.compile(r"border-(?:left|inline-start)(?!:(?:none|0))")
-_UNMARKED_BLOCKQUOTE = re.compile(r"<blockquote(?![^<>]{0,300}(?:cite|class=|border-left))")
 _HIDDEN_TEXT = re.compile(r"display: ?none[^<>]{0,300}>([^<]{0,300})")
 _DEEPEST = 1000
 _MOST_QUOTED_PIECES = 600
@@ -36,17 +40,23 @@ class _Quote(Enum):
     CLOSES = auto()
 
 
-_Step = tuple[LexborNode | str | _Quote, bool]
-"""A node, or a string that ends the line and then stands on a line of its own; and whether spaces are kept."""
+class _Look(NamedTuple):
+    keeps_spaces: bool = False
+    is_struck: bool = False
+
+
+_Step = tuple[LexborNode | str | _Quote, _Look]
+"""A string ends the line, and then stands on a line of its own."""
 
 
 class _Page:
     """The text so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, striking_classes: set[str]) -> None:
+        self.striking_classes = striking_classes
         self.pieces = ["\n"]
         self.depth = 0
-        self.has_marker = False
+        self.has_marker = self.has_text = False
         self.searches_left = _MOST_SEARCHES
 
     @property
@@ -56,6 +66,7 @@ class _Page:
 
     def write(self, text: str) -> None:
         marks = ">" * self.depth
+        self.has_text = self.has_text or not (marks or text.isspace() or text == ">\n")
         if marks:
             self.has_marker = self.has_marker or bool(MARKER.search(text))
             start = marks + " " if self.pieces[-1].endswith("\n") else ""
@@ -75,11 +86,11 @@ class _Page:
 
 def html_to_text(html: str) -> str:
     _check_depth(html)
-    body = LexborHTMLParser(html).body
-    page = _Page()
-    todo: list[_Step] = [(body, False)] if body else []
+    tree = LexborHTMLParser(html)
+    page = _Page(_striking_classes(tree) if "line-through" in html else set())
+    todo: list[_Step] = [(tree.body, _Look())] if tree.body else []
     while todo:
-        node, verbatim = todo.pop()
+        node, look = todo.pop()
         if isinstance(node, _Quote):
             page.depth += 1 if node is _Quote.OPENS else -1
             page.line("" if page.depth else ">")
@@ -87,15 +98,14 @@ def html_to_text(html: str) -> str:
             continue
         elif isinstance(node, str):
             (page.write if node == " " else page.line)(node)
-        elif node.tag == "-text":
-            text = node.text_content or ""
-            text = text if verbatim else _SPACES.sub(" ", text)
+        elif node.tag in ("-text", "img"):
+            text = _shown(node, look)
             if text and (text != " " or not page.pieces[-1].endswith(("\n", " "))):
                 page.write(text)
         elif node.tag == "br":
             page.write("\n")
         elif node.tag and node.tag not in _UNSEEN and not node.tag.startswith("-"):
-            todo += reversed(_enter(node, verbatim, page))
+            todo += reversed(_enter(node, look, page))
     return "".join(page.pieces)
 
 
@@ -105,41 +115,67 @@ def hidden_preview(html: str) -> str:
     return unescape(found[1]) if found else ""
 
 
-def may_indent(html: str) -> bool:
-    """Whether a blockquote here may be an indent. A program's own plain text may show that as a quote."""
-    return bool(_UNMARKED_BLOCKQUOTE.search(html))
+def may_strike(html: str) -> bool:
+    lower = html.encode().lower()  # many times quicker to search
+    return b"line-through" in lower or bool(_STRIKING_TAG.search(lower))
 
 
-def _enter(node: LexborNode, verbatim: bool, page: _Page) -> list[_Step]:
+def _striking_classes(tree: LexborHTMLParser) -> set[str]:
+    rules = "".join(sheet.text() for sheet in tree.css("style")).split("}")
+    return {name for rule in rules if "line-through" in rule for name in _SELECTED_CLASS.findall(rule)}
+
+
+def _shown(node: LexborNode, look: _Look) -> str:
+    """What is seen of a text or a picture. Struck text leaves only its line breaks."""
+    text = _emoji(node) if node.tag == "img" else node.text_content or ""
+    text = text if look.keeps_spaces else _SPACES.sub(" ", text)
+    return "\n" * text.count("\n") if look.is_struck else text
+
+
+def _emoji(picture: LexborNode) -> str:
+    """Some programs send an emoji as a picture. Outlook's reactions are named as in its plain text."""
+    if reaction := _OUTLOOK_REACTION.search(picture.attributes.get("src") or ""):
+        return f"[{reaction[1]}] "
+    name = picture.attributes.get("alt") or ""
+    return "" if name.isascii() or any(map(str.isalnum, name)) else name
+
+
+def _enter(node: LexborNode, look: _Look, page: _Page) -> list[_Step]:
     attributes = node.attributes
-    style = (attributes.get("style") or "").replace(" ", "").lower()
+    style = "".join((attributes.get("style") or "").split()).lower()
     names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}".rstrip()
-    if _STRUCK_OR_HIDDEN.search(style):
+    if "display:none" in style:
         return []
-    verbatim = verbatim or node.tag == "pre" or "white-space:pre" in style
-    inside: list[_Step] = [(child, verbatim) for child in node.iter(include_text=True)]
+    strikes = node.tag in _STRUCK or "line-through" in style or not page.striking_classes.isdisjoint(names.split())
+    look = _Look(look.keeps_spaces or node.tag == "pre" or "white-space:pre" in style, look.is_struck or strikes)
+    before, after = _frame(node, style, names, page)
+    steps = [before, *node.iter(include_text=True), after]
+    return [(step, look) for step in steps if step is not None]
+
+
+def _frame(node: LexborNode, style: str, names: str, page: _Page) -> tuple[str | _Quote | None, str | _Quote | None]:
+    """What stands before and after an element's content."""
     if node.tag == "blockquote":
-        is_quote = bool(names or page.depth) or _is_quote(node, style, page)
-        if not is_quote and not _INDENT.search(style):  # some programs indent like this, and some quote
-            return [(MAYBE_QUOTED, False), *inside, (">", False)]
-    else:
-        is_quote = bool(_QUOTES.search(names)) and ("yahoo" in names or not _holds_blockquote(node))
-    if is_quote:
-        return [(_Quote.OPENS, False), *inside, (_Quote.CLOSES, False)]
-    if _SIGNATURES.search(names):
-        return [("-- ", False), *inside, (">", False)]
+        if names or page.depth or _is_quote(node, style, page):
+            return _Quote.OPENS, _Quote.CLOSES
+        if not _INDENT.search(style):  # some programs indent like this, and some quote
+            return MAYBE_QUOTED, ">"
+    elif _QUOTES.search(names) and ("yahoo" in names or not _holds_blockquote(node)):
+        return _Quote.OPENS, _Quote.CLOSES
+    if _SIGNATURES.search(names) and page.has_text:  # else the whole mail may have been typed into it
+        return "-- ", ">"
     if _HEADER_BLOCKS.search(names):
-        return [(ORIGINAL, False), *inside, ("", False)]
+        return ORIGINAL, ""
     if node.tag in ("td", "th"):
-        return [*inside, (" ", False)]
-    return [("", False), *inside, ("", False)] if node.tag in _BLOCKS else inside
+        return None, " "
+    return ("", "") if node.tag in _BLOCKS else (None, None)
 
 
 def _is_quote(blockquote: LexborNode, style: str, page: _Page) -> bool:
     """Editors also use a blockquote to indent."""
     if blockquote.attributes.keys() & {"type", "cite"} or _QUOTE_BAR.search(style) or page.ends_with_attribution():
         return True
-    if blockquote.parent and _QUOTES.search(blockquote.parent.attributes.get("class") or ""):
+    if blockquote.parent and _WRAPPERS.search(blockquote.parent.attributes.get("class") or ""):
         return "border:none" not in style
     page.searches_left -= 1  # nested blockquotes would each search the same text
     if page.searches_left < 0:

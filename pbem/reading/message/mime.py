@@ -1,129 +1,109 @@
-"""Chooses the parts of a mail that hold its text, and decodes them."""
+"""Parses a mail within limits, and decodes its parts."""
 
-import codecs
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from email.message import Message
+from email.parser import BytesHeaderParser, BytesParser
+from email.policy import Policy
+from functools import partial
+from itertools import count
+
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from pbem.reading.limits import OverLimit, ReadingLimits, TooBig
-from pbem.reading.message.parts import content, parameter, parse, parse_head
-from pbem.reading.message.smime import SIGNED_TYPES
+from pbem.trimming import RAW_HEADERS, SIGNED_TYPES, Keep, Trimmer, parameter
 
-__all__ = ["Text", "decode", "first_text", "parameter", "parse", "parse_head", "versions"]
-
-_NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
-_PICTURE = re.compile(rb"data:image/[a-z+]{1,12};base64,[A-Za-z0-9+/=\s]*")
-_MOST_PICTURES = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    content: str
-    is_html: bool
-    wrapped: bool
-    """Whether the mail program may have broken long lines without saying so."""
+_LONGEST_HEAD = 256 * 1024
+_PIECE = 64 * 1024
+_MOST_COMPARISONS = 1_000_000
+"""The parser compares each line with the boundary of each level, so a mail of many lines may nest less deeply."""
+_WESTERN = ("cp1252", "iso-8859-15")
+"""The first is what programs mean by Latin-1, and the second takes any bytes."""
+_POSES_AS_ASCII = re.compile(r"2022|utf-?7|utf-?16-?[lb]e", re.IGNORECASE)
 
 
-def versions(message: Message, limits: ReadingLimits) -> tuple[list[Text], list[Text]]:
-    """The body twice: made of plain text wherever there is a choice, and made of HTML wherever there is."""
-    plain, rich = (list(_text_parts(message, prefer)) for prefer in ("text/plain", "text/html"))
-    if plain == rich:
-        return _decode_all(plain, limits), []
-    texts = _decode_all(plain, limits)
-    try:
-        return texts, _decode_all(rich, limits)
-    except OverLimit:
-        return texts, []
+class _Part(Message):
+    """Stops the parser at the first part too many, and keeps it out of attached mails."""
+
+    def __init__(self, limits: ReadingLimits, numbers: "count[int]", policy: Policy) -> None:
+        super().__init__(policy)
+        self.limits, self.numbers, self.depth = limits, numbers, 1
+
+    def attach(self, payload: "_Part") -> None:  # type: ignore[override]
+        payload.depth = self.depth + 1
+        if payload.depth > self.limits.mime_depth:
+            raise OverLimit(TooBig.MIME_DEPTH, self.limits.mime_depth)
+        if next(self.numbers) > self.limits.mime_parts:
+            raise OverLimit(TooBig.MIME_PARTS, self.limits.mime_parts)
+        super().attach(payload)
+
+    def get_content_type(self) -> str:
+        """The type `message/x` becomes `attached/x`, which the parser leaves whole."""
+        return super().get_content_type().replace("message/", "attached/")
+
+    def get_boundary(self, failobj: None = None) -> str | None:  # type: ignore[override]
+        return parameter(self, "boundary") or None
 
 
-def first_text(message: Message) -> Message | None:
-    return next(_text_parts(message, "text/plain"), None)
+def parse_head(raw: bytes) -> Message:
+    return BytesHeaderParser(policy=RAW_HEADERS).parsebytes(_as_sent(raw[:_LONGEST_HEAD]))
 
 
-def _text_parts(part: Message, prefer: str) -> Iterator[Message]:
-    kind = part.get_content_type()
-    if kind.startswith("message/") or (part.get_content_disposition() == "attachment" and kind not in SIGNED_TYPES):
-        return
-    if not part.is_multipart():
-        is_named_file = "filename" in part.get("Content-Disposition", "") and kind == "text/plain"
-        if (kind in ("text/plain", "text/html") and not is_named_file) or kind.startswith("multipart/"):
-            yield part
-        return
-    children = [list(_text_parts(child, prefer)) for child in part.get_payload() if isinstance(child, Message)]
-    children = [found for found in children if found]
-    if kind == "multipart/alternative":
-        children = sorted(children, key=lambda found: found[0].get_content_type() != prefer)[:1]
-    for found in children:
-        yield from found
-
-
-def _decode_all(parts: list[Message], limits: ReadingLimits) -> list[Text]:
-    texts = []
-    size = 0
-    for part in parts:
-        is_html = part.get_content_type() == "text/html"
-        data = content(part)
-        if is_html and len(data) > 10_000:
-            data = _PICTURE.sub(b"", data, _MOST_PICTURES)  # photos are not text
-        size += len(data)
-        if size > limits.text_bytes:
+def parse(raw: bytes, limits: ReadingLimits) -> Message:
+    """Raises `OverLimit`. Large attachments come out empty."""
+    if len(raw) > limits.mail_bytes:
+        raise OverLimit(TooBig.MAIL_BYTES, limits.mail_bytes)
+    message = _parse(_as_sent(raw), limits)
+    if message.get_content_type() in SIGNED_TYPES:
+        if len(message.get_payload()) > limits.text_bytes:
             raise OverLimit(TooBig.TEXT_BYTES, limits.text_bytes)
-        text = decode(data, parameter(part, "charset"))
-        flowed = not is_html and parameter(part, "format").lower() == "flowed"
-        if flowed:
-            text = _unflow(text, parameter(part, "delsp").lower() == "yes")
-        texts.append(Text(text, is_html, wrapped=not is_html and not flowed))
-    return texts
+        message.set_payload([_parse(_signed_content(content(message)), limits)])
+    return message
+
+
+def _as_sent(raw: bytes) -> bytes:
+    """A mail that was saved by an editor may start with a byte-order mark or an empty line."""
+    raw, encoding = EncodingDetector.strip_byte_order_mark(raw)
+    return (raw.decode(encoding, "replace").encode() if encoding else raw).lstrip(b"\r\n")
+
+
+def _parse(raw: bytes, limits: ReadingLimits) -> Message:
+    """The parser holds every line as a string, so it gets only what will be read."""
+    trimmer = Trimmer(Keep(limits.text_bytes, limits.mime_parts))
+    for at in range(0, len(raw), _PIECE):
+        trimmer.feed(raw[at : at + _PIECE])
+    kept = trimmer.finish()
+    if trimmer.is_too_large:
+        raise OverLimit(TooBig.TEXT_BYTES, limits.text_bytes)
+    lines = 1 + max(kept.count(b"\n"), kept.count(b"\r"))
+    if lines * limits.mime_depth > _MOST_COMPARISONS:
+        limits = replace(limits, mime_depth=1 + _MOST_COMPARISONS // lines)
+    try:
+        return BytesParser(partial(_Part, limits, count(1)), policy=RAW_HEADERS).parsebytes(kept)
+    except RecursionError:
+        raise OverLimit(TooBig.MIME_DEPTH, limits.mime_depth) from None
+
+
+def _signed_content(signed: bytes) -> bytes:
+    """What an S/MIME signature wraps, unchecked. It is empty if the mail is encrypted or cut short."""
+    from asn1crypto.cms import ContentInfo  # slow to load, and seldom needed
+
+    try:
+        return bytes(ContentInfo.load(signed)["content"]["encap_content_info"]["content"].native)
+    except (ValueError, TypeError, LookupError):
+        return b""
+
+
+def content(part: Message) -> bytes:
+    """A part's bytes without their transfer encoding."""
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
 
 
 def decode(data: bytes, charset: str = "") -> str:
-    """Believe the bytes before the label: text that is valid UTF-8 is almost never anything else."""
-    try:
-        named = codecs.lookup(charset).name
-    except (LookupError, ValueError):
-        named = ""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        named = "utf-16"
-    is_wide = named.startswith(("utf-16", "utf-32"))
-    if named in _NOT_CHARSETS or (is_wide and b"\0" not in data):
-        named = ""
-    if named == "iso8859-1":
-        named = "cp1252"
-    seems_ascii = named.startswith(("utf-16", "utf-32", "utf-7", "iso2022", "hz"))
-    for attempt in (named, "utf-8") if seems_ascii else ("utf-8", named):
-        try:
-            text = data.decode(attempt)
-            return text if attempt == "utf-8" else text.encode("utf-8", "replace").decode()
-        except (LookupError, ValueError):
-            continue
-    return _guess(data)
-
-
-def _guess(data: bytes) -> str:
-    mostly = data.decode("utf-8", "replace")
-    broken = mostly.count("\ufffd")
-    if len(mostly) - len(mostly.encode("ascii", "ignore")) > 2 * broken:
-        return mostly
-    if broken < len(data) / 4:
-        return data.decode("cp1252", "replace")
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(data[:20_000]).best()
-    return data.decode(best.encoding if best else "cp1252", "replace").encode("utf-8", "replace").decode()
-
-
-def _unflow(text: str, delete_space: bool) -> str:
-    """Join the soft line breaks of RFC 3676, which only join lines of one depth of quoting."""
-    lines: list[list[str]] = []
-    open_depth = None
-    for line in text.splitlines():
-        body = line.lstrip(">")
-        depth = len(line) - len(body)
-        body = body.removeprefix(" ")
-        is_soft = body.endswith(" ") and body != "-- " and bool(body.strip())
-        if open_depth != depth or body == "-- " or not body:
-            lines.append([">" * depth])
-        lines[-1].append(body[:-1] if is_soft and delete_space else body)
-        open_depth = depth if is_soft else None
-    return "\n".join("".join(pieces) for pieces in lines)
+    """Labels are often wrong, and text that is valid UTF-8 is almost never anything else."""
+    if not data:
+        return ""
+    likely = [charset, "utf-8"] if _POSES_AS_ASCII.search(charset) else ["utf-8", charset]
+    dammit = UnicodeDammit(data, user_encodings=[*likely, *_WESTERN], exclude_encodings=["iso-8859-1", "latin1"])
+    return (dammit.unicode_markup or "").encode("utf-8", "replace").decode()

@@ -1,31 +1,21 @@
 """Takes a mail apart: who sent it, its tokens, whether a person wrote it, and what they newly wrote."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from email.message import Message
 
 from pbem.reading.commands import NotAllowed, Problem
-from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits, TooBig
-from pbem.reading.message import automatic, bounces, headers, mime
-from pbem.reading.message.above_marker import Clues
+from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits, TooBig, Unopened
+from pbem.reading.message import automatic, bounces, headers, mime, one_click, parts
+from pbem.reading.message.automatic import Verdict
+from pbem.reading.message.body import Body, seen_body
 from pbem.reading.message.bounces import Failure
-from pbem.reading.message.html import hidden_preview, html_to_text, may_indent
-from pbem.reading.message.quotes import DOUBT, QUOTE, new_text
+from pbem.reading.message.parts import Text
 from pbem.reading.message.tokens import tokens_in
-from pbem.reading.text import plain
+
+__all__ = ["Body", "Mail", "open_mail"]
 
 _RECIPIENT_HEADERS = ("X-Original-To", "Delivered-To", "Envelope-To", "To", "Cc")
-
-
-@dataclass(frozen=True, slots=True)
-class Body:
-    lines: tuple[str, ...] = ()
-    """What the sender newly wrote."""
-    wrapped: bool = False
-
-    @property
-    def text(self) -> str:
-        return "\n".join(line for line in self.lines if line not in (QUOTE, DOUBT)).strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +27,7 @@ class Mail:
     date: datetime | None
     utc_offset: int | None
     tokens: tuple[str, ...]
-    """Those in the address first, then `In-Reply-To`, then the body."""
+    """Those in the address first, then `In-Reply-To`, then the body, then `References`."""
     authentication_results: tuple[str, ...]
     automatic: str | None
     """The name of the check that found no person behind this mail."""
@@ -45,13 +35,17 @@ class Mail:
     refusal: Problem | None
     is_reply: bool
     body: Body
-    html_version: tuple[mime.Text, ...]
     doubt: str | None = None
     """The name of a check whose marks a forwarding rule, a list or a person's own subject may have left."""
     failures: tuple[Failure, ...] = ()
     """Whom a bounce gives up on, and why."""
     recipients: tuple[str, ...] = ()
-    """The addresses in `To` and `Cc`, ours included."""
+    """The addresses in `To`, `Cc` and `Bcc`, ours included."""
+    reaction: str | None = None
+    """The emoji, if the mail is a reaction. It is the whole body, and only a thumbs-up is not `automatic`."""
+    is_recall: bool = False
+    """Whether it is Outlook's request to take an earlier mail back. The body is then empty."""
+    html_version: tuple[()] = ()
 
 
 def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: bool = False) -> Mail:
@@ -61,23 +55,27 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         if too_large:
             raise OverLimit(TooBig.MAIL_BYTES, limits.mail_bytes)
         message = mime.parse(raw, limits)
-        texts, html_version = mime.versions(message, limits)
-        subject = headers.text(message, "Subject")
-        body = _fuller_body(texts, html_version, subject, headers.text(message, "To"))
+        plain, rich = parts.versions(message)
+        body = seen_body(message, plain, rich, limits)
     except OverLimit as over:
         refusal = NotAllowed("", over.key, over.limit)
-        message, texts, html_version, body = mime.parse_head(raw), [], [], Body()
-        subject = headers.text(message, "Subject")
-    name, address = headers.sender(message)
-    places = [value for header in _RECIPIENT_HEADERS for value in headers.raw_values(message, header)]
-    places = [value.rpartition("<")[2] if value.count("@") == 1 else value for value in places]
-    places += [headers.text(message, "In-Reply-To"), *(text.content for text in (*texts, *html_version))]
-    tokens = tokens_in(*places)
+        message, plain, rich, body = mime.parse_head(raw), [], [], Body()
+    subject = headers.text(message, "Subject")
+    tokens = _tokens(message, [*plain, *rich])
     verdict = automatic.judge(message, has_token=bool(tokens))
     failures: tuple[Failure, ...] = ()
+    reaction, is_recall = None, False
     if verdict.automatic == "bounce":
         tokens = tokens_in(*tokens, raw[: limits.text_bytes].decode("latin-1"))
         failures = bounces.failures(message)
+    elif (reaction := one_click.reaction(message, body.text, *(text.content for text in plain[:1]))) is not None:
+        body = Body((reaction,))
+        verdict = Verdict(None if reaction.startswith(one_click.THUMBS_UP) else "reaction")
+    elif not refusal and one_click.is_recall(headers.untagged(subject), body.text):
+        is_recall, body = True, Body()
+    elif not body.text and parts.has_winmail(message):
+        refusal = NotAllowed("", Unopened.WINMAIL)
+    name, address = headers.sender(message)
     date, utc_offset = headers.date(message)
     return Mail(
         sender=address,
@@ -93,33 +91,20 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         refusal=refusal,
         is_reply=headers.is_reply(message),
         body=body,
-        html_version=tuple(html_version),
         doubt=verdict.doubt,
         failures=failures,
         recipients=headers.recipients(message),
+        reaction=reaction or None,
+        is_recall=is_recall,
     )
 
 
-def _fuller_body(texts: list[mime.Text], html_version: list[mime.Text], subject: str, recipients: str) -> Body:
-    """The plain text, unless it shows as a quote what the HTML shows as an indent."""
-    markups = [text.content for text in html_version if text.is_html]
-    clues = Clues(subject, " ".join(map(hidden_preview, markups)), recipients)
-    body = _body(texts, clues)
-    if any(map(may_indent, markups)):
-        with suppress(OverLimit):
-            rich = _body(html_version, clues)
-            return rich if len(plain(rich.text)) > len(plain(body.text)) else body
-    return body
-
-
-def _body(texts: list[mime.Text], clues: Clues) -> Body:
-    whole = "\n".join(html_to_text(text.content) if text.is_html else text.content for text in texts)
-    lines = new_text(whole, is_forward=headers.has_forward_label(clues.subject), clues=clues)
-    return Body(tuple(lines), wrapped=any(text.wrapped for text in texts))
+def _tokens(message: Message, texts: list[Text]) -> tuple[str, ...]:
+    recipients = [value for header in _RECIPIENT_HEADERS for value in headers.raw_values(message, header)]
+    addresses = [value.rpartition("<")[2] if value.count("@") == 1 else value for value in recipients]
+    answered = headers.text(message, "In-Reply-To")
+    return tokens_in(*addresses, answered, *(text.content for text in texts), headers.references(message))
 
 
 def html_body(mail: Mail) -> Body:
-    try:
-        return _body(list(mail.html_version), Clues(mail.subject))
-    except OverLimit:
-        return mail.body
+    return mail.body

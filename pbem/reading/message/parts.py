@@ -1,186 +1,75 @@
-"""Finds a mail's parts within limits, without copying or decoding their content.
+"""Chooses the parts of a mail that hold its text."""
 
-The standard library's parser keeps every line of every attachment as a string, which takes up to forty times the
-size of the mail. Here a part is its headers and a view of the mail's own bytes.
-"""
-
-import binascii
-import codecs
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from email.message import Message
-from email.policy import Compat32
-from typing import Any
 
-from pbem.reading.limits import OverLimit, ReadingLimits, TooBig
-from pbem.reading.message.smime import SIGNED_TYPES, signed_content
-
-_LONGEST_HEADER = 4000
-_LONGEST_HEAD = 256 * 1024
-_LONGEST_UUENCODED = 256 * 1024
-_HEADER_START = rb"From |[!-9;-~]{0,200}:|[ \t]"
-_HEAD_STARTS = re.compile(_HEADER_START)
-_HEAD_ENDS = re.compile(rb"\n(?!%b)" % _HEADER_START)
-_EMPTY_LINE = re.compile(rb"\r?\n")
-_FIELD = re.compile(r"^([!-9;-~]+):[ \t]*(.*(?:\n[ \t].*)*)", re.MULTILINE)
-_AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]{0,999}\r?(?:\n|\Z)")
-_NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/]", bytes([byte])))
+from pbem.reading.message.mime import content, decode
+from pbem.trimming import SIGNED_TYPES, is_file, parameter
 
 
-class _Policy(Compat32):
-    """Headers stay raw text, because the modern policy raises on broken ones."""
-
-    def header_fetch_parse(self, name: str, value: str) -> str:
-        return value
-
-
-_POLICY = _Policy()
-
-
-class Part(Message):
-    encoded: memoryview | None = None
-    """The content of a part that has no parts of its own. An attached mail counts as such a part."""
-
-    def get_payload(self, *args: Any, **options: Any) -> Any:
-        if self.encoded is not None:
-            self.set_payload(str(self.encoded, "ascii", "surrogateescape"))
-            self.encoded = None
-        return super().get_payload(*args, **options)
+@dataclass(frozen=True, slots=True)
+class Text:
+    content: str
+    size: int
+    """In bytes, as it was sent."""
+    is_html: bool
+    wrapped: bool
+    """Whether the mail program may have broken long lines without saying so."""
 
 
-def parse_head(raw: bytes) -> Message:
-    head = _tidy(raw[:_LONGEST_HEAD])
-    return _part_with(head[: _head_end(head, 0, len(head))])
+def versions(message: Message) -> tuple[list[Text], list[Text]]:
+    """The body made of plain text wherever there is a choice, and the body made of HTML if that is another."""
+    plain, rich = (list(_text_parts(message, prefer)) for prefer in ("text/plain", "text/html"))
+    return list(map(_text, plain)), [] if rich == plain else list(map(_text, rich))
 
 
-def parse(raw: bytes, limits: ReadingLimits) -> Message:
-    """Stops with `OverLimit` at the first part too many."""
-    if len(raw) > limits.mail_bytes:
-        raise OverLimit(TooBig.MAIL_BYTES, limits.mail_bytes)
-    raw = _tidy(raw)
-    try:
-        return _Parser(limits).part(raw, 0, len(raw), depth=1)
-    except RecursionError:
-        raise OverLimit(TooBig.MIME_DEPTH, limits.mime_depth) from None
+def first_text(message: Message) -> Text | None:
+    return next(map(_text, _text_parts(message, "text/plain")), None)
 
 
-class _Parser:
-    def __init__(self, limits: ReadingLimits) -> None:
-        self.limits = limits
-        self.parts_left = limits.mime_parts
-        self.header_bytes_left = max(limits.text_bytes, _LONGEST_HEAD)
-
-    def part(self, raw: bytes, start: int, end: int, depth: int) -> Part:
-        head_end = _head_end(raw, start, min(end, start + self.header_bytes_left + 1000))
-        self.header_bytes_left -= head_end - start
-        if self.header_bytes_left < 0:
-            raise OverLimit(TooBig.TEXT_BYTES, self.limits.text_bytes)
-        part = _part_with(raw[start:head_end])
-        gap = _EMPTY_LINE.match(raw, head_end, end)
-        start = gap.end() if gap else head_end
-        kind = part.get_content_type()
-        if kind.startswith("multipart/") and (boundary := parameter(part, "boundary")):
-            for span in _spans(raw, start, end, b"\n--" + boundary.encode("utf-8", "surrogateescape")):
-                self._attach(part, raw, span, depth + 1, is_digest=kind == "multipart/digest")
-        if not part.is_multipart():
-            part.encoded = memoryview(raw)[start:end]
-            if depth == 1 and kind in SIGNED_TYPES and (inner := signed_content(content(part))):
-                part.encoded = None
-                self._attach(part, inner, (0, len(inner)), depth + 1, is_digest=False)
-        return part
-
-    def _attach(self, parent: Part, raw: bytes, span: tuple[int, int], depth: int, is_digest: bool) -> None:
-        self.parts_left -= 1
-        if depth > self.limits.mime_depth:
-            raise OverLimit(TooBig.MIME_DEPTH, self.limits.mime_depth)
-        if self.parts_left < 0:
-            raise OverLimit(TooBig.MIME_PARTS, self.limits.mime_parts)
-        child = self.part(raw, *span, depth)
-        if is_digest:
-            child.set_default_type("message/rfc822")
-        parent.attach(child)
+def has_winmail(message: Message) -> bool:
+    """Outlook's own format, in which it may pack the text too."""
+    labels = (f"{part['Content-Type']} {part['Content-Disposition']}".lower() for part in message.walk())
+    return any("ms-tnef" in label or "winmail.dat" in label for label in labels)
 
 
-def _tidy(raw: bytes) -> bytes:
-    """Undo what saving a mail to a file may do to it."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raw = raw.decode("utf-16", "replace").encode()
-    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
-    return raw if b"\n" in raw else raw.replace(b"\r", b"\n")
+def _text_parts(part: Message, prefer: str) -> Iterator[Message]:
+    kind = part.get_content_type()
+    if is_file(part) and kind not in SIGNED_TYPES:
+        return
+    if not part.is_multipart():
+        if kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
+            yield part
+        return
+    children = [list(_text_parts(child, prefer)) for child in part.get_payload() if isinstance(child, Message)]
+    children = [found for found in children if found]
+    if kind == "multipart/alternative":
+        children = sorted(children, key=lambda found: found[0].get_content_type() != prefer)[:1]
+    for found in children:
+        yield from found
 
 
-def _head_end(raw: bytes, start: int, end: int) -> int:
-    """Where the first line starts that is no header."""
-    if not _HEAD_STARTS.match(raw, start, end):
-        return start
-    found = _HEAD_ENDS.search(raw, start, end)
-    return found.end() if found else end
+def _text(part: Message) -> Text:
+    data, is_html = content(part), part.get_content_type() == "text/html"
+    text = decode(data, parameter(part, "charset"))
+    flowed = not is_html and parameter(part, "format").lower() == "flowed"
+    if flowed:
+        text = _unflow(text, parameter(part, "delsp").lower() == "yes")
+    return Text(text, len(data), is_html, wrapped=not is_html and not flowed)
 
 
-def _part_with(head: bytes) -> Part:
-    """Values are cut short, as some parsers are slow. The provider's verdict is not: it may stand at the very end."""
-    part = Part(_POLICY)
-    for name, value in _FIELD.findall(head.decode("ascii", "surrogateescape")):
-        is_cut = len(value) > _LONGEST_HEADER and name.lower() != "authentication-results"
-        part.set_raw(name, (value[:_LONGEST_HEADER] if is_cut else value).rstrip("\r"))
-    return part
-
-
-def _spans(raw: bytes, start: int, end: int, delimiter: bytes) -> Iterator[tuple[int, int]]:
-    """Where each part between the boundaries starts and ends. The last boundary may be missing."""
-    opened = None
-    while found := _next_boundary(raw, max(0, (opened or start) - 1), end, delimiter):
-        at, after = found
-        if opened is not None and at >= opened:
-            yield opened, max(opened, at - (raw[at - 1 : at] == b"\r"))
-        if after[1]:
-            return
-        opened = after.end()
-    if opened is not None:
-        yield opened, end
-
-
-def _next_boundary(raw: bytes, start: int, end: int, delimiter: bytes) -> tuple[int, re.Match[bytes]] | None:
-    at = raw.find(delimiter, start, end)
-    if at < 0:
-        return None
-    if after := _AFTER_BOUNDARY.match(raw, at + len(delimiter), end):
-        return at, after
-    # That line only starts like the boundary. Compiling a pattern costs more than `find`, but skips millions of them.
-    after = re.compile(re.escape(delimiter) + _AFTER_BOUNDARY.pattern).search(raw, at, end)
-    return (after.start(), after) if after else None
-
-
-def parameter(part: Message, name: str) -> str:
-    """A parameter of Content-Type, or "" if it is missing or broken."""
-    if name.lower() not in str(part.get("Content-Type", "")).lower():
-        return ""
-    try:
-        value = part.get_param(name, "")
-    except (ValueError, TypeError):
-        return ""
-    return (value[2] if isinstance(value, tuple) else value).strip('"').rstrip()
-
-
-def content(part: Message, most: int | None = None) -> bytes:
-    """A part's bytes without their transfer encoding, or what the first `most` encoded bytes give."""
-    encoded = part.encoded if isinstance(part, Part) else None
-    encoding = str(part.get("Content-Transfer-Encoding", "")).strip().strip('";').lower()
-    if encoded is None or ("uue" in encoding and len(encoded) < _LONGEST_UUENCODED):
-        payload = part.get_payload(decode=True)
-        if isinstance(payload, bytes):
-            return payload[:most]
-        return b"\n".join(child.as_bytes() for child in part.get_payload() or () if isinstance(child, Message))[:most]
-    encoded = encoded[:most]
-    if encoding == "quoted-printable":
-        return binascii.a2b_qp(encoded)
-    return _from_base64(encoded) if encoding == "base64" else bytes(encoded)
-
-
-def _from_base64(encoded: memoryview) -> bytes:
-    try:
-        return binascii.a2b_base64(encoded)
-    except binascii.Error:  # it was cut short, or lacks its padding
-        letters = bytes(encoded).translate(None, _NOT_BASE64)
-        letters += b"A==" if len(letters) % 4 == 1 else b"=="
-        return binascii.a2b_base64(letters)
+def _unflow(text: str, delete_space: bool) -> str:
+    """Join the soft line breaks of RFC 3676, which only join lines of one depth of quoting."""
+    lines: list[list[str]] = []
+    open_depth = None
+    for line in text.splitlines():
+        body = line.lstrip(">")
+        depth = len(line) - len(body)
+        body = body.removeprefix(" ")
+        is_soft = body.endswith(" ") and body != "-- " and bool(body.strip())
+        if open_depth != depth or body == "-- " or not body:
+            lines.append([">" * depth])
+        lines[-1].append(body[:-1] if is_soft and delete_space else body)
+        open_depth = depth if is_soft else None
+    return "\n".join("".join(pieces) for pieces in lines)
