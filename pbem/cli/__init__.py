@@ -9,7 +9,8 @@ from pbem.cli.common import group, one_line
 
 app = group("Dividends, the stock-market board game, played by email.")
 _COMMANDS: list[Callable[..., None]] = [running.demo, setup.init, setup.login, setup.doctor, running.serve]
-_COMMANDS += [running.status, running.backup, running.restore, records.replay, records.verify, records.simulate]
+_COMMANDS += [running.status, running.backup, running.restore, records.replay, records.review]
+_COMMANDS += [records.verify, records.simulate]
 for command in (*_COMMANDS, read.read):
     app.command()(command)
 app.add_typer(games.app, name="game")
