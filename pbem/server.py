@@ -15,6 +15,7 @@ from sqlmodel import Session
 
 from pbem.clock import system_time
 from pbem.config import Config
+from pbem.delivery.attempts import Attempts
 from pbem.housekeeping import Housekeeping
 from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.message.tokens import TOKEN
@@ -22,7 +23,6 @@ from pbem.referee.referee import Referee
 from pbem.referee.schedule.timers import give_back_time
 from pbem.reports.composer import Composer
 from pbem.store import marks
-from pbem.store.attempts import Attempts
 from pbem.store.clock_steps import pull_back
 from pbem.store.database import Database, cause
 from pbem.store.locks import sole_use

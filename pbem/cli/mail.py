@@ -33,16 +33,17 @@ def list_mail(
     from sqlmodel import col, select
 
     from pbem.config import load_config
-    from pbem.store.tables import Incoming, Outgoing
+    from pbem.store.tables import Game, Incoming, Outgoing
 
     mails = []
     with common.open_database(load_config(config).database) as database, database.reading() as session:
-        tables: list[tuple[Any, Any]] = [(Incoming, Incoming.sender), (Outgoing, Outgoing.recipient)]
-        for table, party in tables:
+        name_out = select(Game.name).where(Game.id == Outgoing.game_id).scalar_subquery()
+        tables: list[Any] = [(Incoming, Incoming.sender, Incoming.game), (Outgoing, Outgoing.recipient, name_out)]
+        for table, party, name in tables:
             query = select(table).options(defer(table.raw)).order_by(col(table.id).desc()).limit(limit)
             query = query.where(party == address.strip().lower()) if address else query
-            query = query.where(func.lower(table.game) == func.lower(game)) if game else query
-            mails += [_about(row) for row in reversed(session.exec(query).all())]
+            query = query.where(func.lower(name) == func.lower(game)) if game else query
+            mails += [_about(session, row) for row in reversed(session.exec(query).all())]
     mails.sort(key=lambda mail: mail["time"])
     if as_json:
         common.print_json(mails)
@@ -75,8 +76,8 @@ def show(
         if raw:
             sys.stdout.buffer.write(_bytes_of(row))
             return
-        for key, value in (_about(row) | {"time": common.when(_about(row)["time"])}).items():
-            say(key, value)
+        for key, value in _about(session, row).items():
+            say(key, common.when(value) if key == "time" else value)
         if row.raw is None:
             say("subject", "(the mail itself is not kept)")
         elif isinstance(row, Incoming):
@@ -97,7 +98,7 @@ def retry(mail_id: Id, config: ConfigOption = None) -> None:
     """Handle again a mail that was set aside, or send one again."""
     from pbem.clock import system_time
     from pbem.config import load_config
-    from pbem.store import unfetched
+    from pbem.delivery import unfetched
     from pbem.store.tables import Incoming
 
     with common.open_database(load_config(config).database) as database, database.transaction() as session:
@@ -112,10 +113,11 @@ def retry(mail_id: Id, config: ConfigOption = None) -> None:
         elif isinstance(row, Incoming):
             raise UsageError(f"mail {mail_id} was handled ({row.outcome}); to send a mail again, write out-{row.id}")
         elif row.state == "dropped":
-            raise UsageError(f"{row.recipient} has asked for no more mail")
+            raise UsageError(f"{row.recipient} has asked for no more mail, or no longer has that seat")
         else:
             row.state, row.attempts, row.bounces, row.deferred_since, row.refusal = "queued", 0, 0, None, None
             row.next_try_at = row.tried_at = system_time()
+            row.news_from = None
     print(f"Mail {mail_id} is in the queue again.")
 
 
@@ -155,12 +157,13 @@ def _bytes_of(row: "Incoming | Outgoing") -> bytes:
     return row.raw
 
 
-def _about(row: "Incoming | Outgoing") -> dict[str, Any]:
-    from pbem.store.tables import Incoming
+def _about(session: "Session", row: "Incoming | Outgoing") -> dict[str, Any]:
+    from pbem.store.tables import Game, Incoming
 
     if isinstance(row, Incoming):
         values = str(row.id), row.arrived_at, row.sender or "-", row.game or "-", row.state, row.outcome
     else:
         detail = f"{row.kind}: {row.error}" if row.error and row.state != "sent" else row.kind
-        values = f"out-{row.id}", row.created_at, row.recipient, row.game or "-", row.state, detail
+        game = session.get_one(Game, row.game_id).name if row.game_id else "-"
+        values = f"out-{row.id}", row.created_at, row.recipient, game, row.state, detail
     return dict(zip(("id", "time", "address", "game", "state", "detail"), values, strict=True))

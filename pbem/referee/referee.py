@@ -12,9 +12,9 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
 from pbem.clock import system_time
+from pbem.referee import postponed
 from pbem.referee.admin.restoring import make_up_for_restore
 from pbem.referee.admin.unreachable import tell_organisers
-from pbem.referee.inbound import held
 from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
@@ -26,7 +26,7 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Composer
 from pbem.store.database import Database
 from pbem.store.marks import RESTORED, alert
-from pbem.store.tables import Alert, Game, Incoming, Mark, Moment, Person, Unreachable
+from pbem.store.tables import Alert, Game, Incoming, Mark, Moment, Unreachable
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +37,8 @@ _MOMENT = Moment()
 _WAITING = "SELECT (SELECT min(arrived_at) FROM incoming WHERE state = 'new'), (SELECT min(wake_at) FROM game)"
 _CHORES = select(
     exists().where(col(Mark.name) == RESTORED, col(Mark.value) != ""),
-    exists().where(~col(Unreachable.organiser_told), col(Person.bounced), col(Person.address) == Unreachable.address),
-    held.ENDED_GAMES.exists(),
+    exists().where(~col(Unreachable.organiser_told)),
+    exists().where(postponed.IN_ENDED_GAMES),
 )
 
 
@@ -85,8 +85,7 @@ class Referee:
             with self.transaction() as tx:
                 make_up_for_restore(tx, self.database.path)
                 tell_organisers(tx)
-                for game_id in set(tx.session.exec(held.ENDED_GAMES)):
-                    held.release_held(tx.session, game_id)
+                postponed.release(tx.session)
         self._has_run_upkeep = True
 
     def step(self, read_up_to: datetime | None) -> bool:

@@ -15,6 +15,7 @@ from pbem.referee.reviews import Reviews, UnderReview, review_of
 from pbem.reports.composer import Composer
 from pbem.review import Review
 from pbem.statuses import OPEN, Role, Status
+from pbem.store.marks import unreachable
 from pbem.store.tables import Game, Member, Person
 
 _GAME_WITH_MEMBERS = (
@@ -94,8 +95,7 @@ class Transaction:
         return person
 
     def is_reachable(self, address: str) -> bool:
-        person = self.person(address)
-        return not (person.stopped or person.bounced)
+        return not (self.person(address).stopped or unreachable(self.session, address))
 
     def add_member(self, table: Table, member: Member) -> Member:
         member.heard = table.game.bulletins

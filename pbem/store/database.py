@@ -12,6 +12,8 @@ from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
+from pbem.store import withdrawals
+
 MIGRATIONS = Path(__file__).parent / "migrations"
 REVISIONS = tuple(sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py")))
 
@@ -40,6 +42,9 @@ class Database:
         with self._writing, Session(self.engine, expire_on_commit=False, autoflush=False) as session:
             session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session
+            if session.info.get(withdrawals.HAVE_CHANGED):
+                session.flush()
+                withdrawals.write_file(session, self.path.parent)
             session.commit()
 
     @contextmanager

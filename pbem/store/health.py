@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
-from pbem.store import marks, unfetched
+from pbem.store import marks
 from pbem.store.tables import Alert, Game, Incoming, Outgoing
 
 _LATE = timedelta(minutes=30)
@@ -42,7 +42,7 @@ def health(session: Session, now: datetime, *, running: bool, polls: bool) -> He
         last_poll=marks.get_time(session, marks.LAST_POLL),
         games=games,
         next_deadline=next_deadline,
-        inbox=count(Incoming, "new") + count(Incoming, unfetched.STATE),
+        inbox=count(Incoming, "new") + count(Incoming, "unfetched"),
         set_aside=count(Incoming, "failed"),
         outbox=count(Outgoing, "queued"),
         undeliverable=count(Outgoing, "failed"),
@@ -62,7 +62,7 @@ def health(session: Session, now: datetime, *, running: bool, polls: bool) -> He
         (trouble := marks.get_mark(session, marks.SMTP_TROUBLE), trouble),
         (trouble := marks.get_mark(session, marks.BACKUP_TROUBLE), trouble),
         (refused, refused and f"mail to {refused.recipient} is refused, and is kept: {refused.error}"),
-        (count(Incoming, unfetched.STATE), "the mailbox keeps a mail back, and deadlines wait; see `pbem mail list`"),
+        (count(Incoming, "unfetched"), "the mailbox keeps a mail back, and deadlines wait; see `pbem mail list`"),
         (oldest_in and oldest_in < late, "received mail is waiting to be handled"),
         (oldest_out and oldest_out < late, "mail is waiting to be sent; see `pbem mail list`"),
         (found.set_aside, "mail was set aside after a fault; see `pbem mail list`"),

@@ -4,6 +4,7 @@ import logging
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from pbem.store.tables import Alert, Mark, Person, Tally, Unreachable
@@ -23,6 +24,10 @@ JUNK_TROUBLE = "junk_trouble"
 SMTP_TROUBLE = "smtp_trouble"
 RESTORED = "restored"
 """Left by `pbem restore`, for the referee to act on and clear. Read it with `restored`."""
+CATCHING_UP = "catching_up"
+"""The time of a restore, until the mail since its backup has been handled again. Only alerts are sent meanwhile."""
+
+_UNREACHABLE = select(Unreachable).where(col(Unreachable.address) == bindparam("address"))
 
 
 class Restore(NamedTuple):
@@ -77,31 +82,21 @@ def alert(session: Session, key: str, text: str, now: datetime) -> None:
 
 
 def mark_unreachable(session: Session, address: str, why: str, now: datetime) -> None:
-    """Their deadlines run again, and they get no more mere news. The host is told, once."""
+    """Their deadlines run again, and they get only urgent mail. The host is told, once."""
     if unreachable(session, address):
         return
-    if person := session.get(Person, address):
-        person.bounced = True
-        session.merge(Unreachable(address=address, why=why, since=now, organiser_told=False))
+    if session.get(Person, address):
+        session.add(Unreachable(address=address, why=why, since=now))
         session.flush()
     remedy = "If the address is wrong, `pbem game replace` gives the seat to another. A reply from them also ends this."
     alert(session, f"unreachable {address}", f"Mail to {address} cannot be delivered: {why}. {remedy}", now)
 
 
 def mark_reachable(session: Session, address: str) -> None:
-    if person := session.get(Person, address):
-        person.bounced = False
-    if known := session.get(Unreachable, address):
+    if known := unreachable(session, address):
         session.delete(known)
-    session.flush()
+        session.flush()
 
 
 def unreachable(session: Session, address: str) -> Unreachable | None:
-    person = session.get(Person, address)
-    return session.get(Unreachable, address) if person and person.bounced else None
-
-
-def unreachable_untold(session: Session) -> list[Unreachable]:
-    """Those whose organisers have yet to hear of it. Whoever tells them sets `organiser_told`."""
-    untold = select(Unreachable).join(Person).where(col(Person.bounced), ~col(Unreachable.organiser_told))
-    return list(session.exec(untold))
+    return session.exec(_UNREACHABLE, params={"address": address}).first()

@@ -10,38 +10,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from pbem.store.refusals import Verdict, judge
+from pbem.delivery.refusals import Verdict, judge
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Unavailable
 
 _FULL_HOST_NAME = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?<!\.local)(?<!\.localdomain)")
 
 
-class Deferred(Exception):
-    """This mail did not go, and is to be kept. Others may go."""
-
-    verdict = Verdict.UNCLEAR
-
-
-class MailboxClosed(Deferred):
-    verdict = Verdict.THEIR_MAILBOX
-
-
-class OverQuota(Deferred, NeedsHost):
-    """The relay named our quota. It may have meant this one mail, so others are still tried."""
-
-    verdict = Verdict.OUR_QUOTA
-
-
-class NotAllowedToSend(Deferred, NeedsHost):
-    """The relay named our login, address or greeting. Others are still tried."""
-
-    verdict = Verdict.OUR_ACCOUNT
-
-
 class Refused(Exception):
-    """The relay says plainly that there is no such address. Others may go."""
+    """This mail did not go, but others may. `delivery/undelivered.py` decides whether it is tried again."""
 
-    verdict = Verdict.NO_SUCH_ADDRESS
+    def __init__(self, words: str, verdict: Verdict = Verdict.UNCLEAR) -> None:
+        super().__init__(words)
+        self.verdict = verdict
+
+
+Deferred = Refused
 
 
 class Carrier(Protocol):
@@ -121,7 +104,7 @@ class Relay:
             raise self._why_not_sent(error) from None
         except Exception as error:  # such as an address that smtplib cannot write
             self._drop()
-            raise Deferred(f"this mail cannot be sent by SMTP ({type(error).__name__})") from None
+            raise Refused(f"this mail cannot be sent by SMTP ({type(error).__name__})") from None
 
     def close(self) -> None:
         if self._smtp:
@@ -188,17 +171,18 @@ class Relay:
         elif isinstance(error, smtplib.SMTPResponseException):
             code, said = error.smtp_code, error.smtp_error  # type: ignore[assignment]
         else:
-            return Deferred(f"the connection to {self.account} broke during this mail: {self.account.words(error)}")
+            return Refused(f"the connection to {self.account} broke during this mail: {self.account.words(error)}")
         words = f"{code} {self.account.words(said)}"
         verdict = judge(code, None, said.decode("utf-8", "replace") if isinstance(said, bytes) else said)
         if verdict is Verdict.OUR_QUOTA:
-            return OverQuota(f"the sending quota at {self.account} is used up: {words}")
+            return Refused(f"the sending quota at {self.account} is used up: {words}", verdict)
         is_at_sender = isinstance(error, smtplib.SMTPSenderRefused) and code != 552  # which is about the size
         if verdict is Verdict.OUR_ACCOUNT or (is_at_sender and code >= 500):
             is_greeting = re.search(r"\b(?:helo|ehlo)\b", words, re.IGNORECASE)
             advice = "set smtp.helo_name" if is_greeting else "check that smtp.user may send from that address"
-            return NotAllowedToSend(f"{self.account} will not take mail from {self.sender}: {words}; {advice}")
+            return Refused(
+                f"{self.account} will not take mail from {self.sender}: {words}; {advice}", Verdict.OUR_ACCOUNT
+            )
         if is_at_sender and code == 421:
             return Unavailable(f"{self.account} takes no mail for now: {words}")
-        kinds = {Verdict.NO_SUCH_ADDRESS: Refused, Verdict.THEIR_MAILBOX: MailboxClosed}
-        return kinds.get(verdict, Deferred)(words)
+        return Refused(words, verdict)

@@ -11,7 +11,8 @@ from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session
 
-from pbem.store import marks, unfetched
+from pbem.delivery import unfetched
+from pbem.store import marks
 from pbem.store.database import Database
 from pbem.transport.folder import Folder, Listed
 

@@ -10,7 +10,7 @@ from imaplib import IMAP4
 
 from sqlmodel import Session, col, select
 
-from pbem.store import unfetched
+from pbem.delivery import unfetched
 from pbem.store.database import Database
 from pbem.store.tables import Incoming
 from pbem.transport.account import Account, Now, Unavailable

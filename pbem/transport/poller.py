@@ -12,7 +12,8 @@ from imaplib import IMAP4
 from imapclient import IMAPClient
 from sqlalchemy.exc import DBAPIError
 
-from pbem.store import marks, unfetched
+from pbem.delivery import unfetched
+from pbem.store import marks
 from pbem.store.database import Database, cause
 from pbem.store.tables import Incoming
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Now, Unavailable

@@ -1,4 +1,4 @@
-"""Empties the outbox: prompts first, within the provider's limits, each mail at least once."""
+"""Empties the outbox: urgent mail first, within the provider's limits, each mail at least once."""
 
 import logging
 import threading
@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, func, or_
+from sqlalchemy import bindparam, exists, func, or_
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import col, select, update
 
-from pbem.store import marks, undelivered
+from pbem.delivery import shares, undelivered
+from pbem.store import marks
 from pbem.store.database import Database, cause
-from pbem.store.tables import Outgoing
+from pbem.store.tables import Game, Mark, Outgoing
 from pbem.transport.account import NeedsHost, Now, Unavailable
-from pbem.transport.carriers import Carrier, Deferred, Refused, Relay
+from pbem.transport.carriers import Carrier, Refused, Relay
 
 log = logging.getLogger(__name__)
 
-_NEWS_SHARE = 0.8
-"""Of the daily cap. The rest is kept for mail that a game waits on."""
 _BATCH = 50
 _LINGER = timedelta(seconds=30)
 _MOST_REFUSALS = 20
@@ -27,13 +26,20 @@ _MOST_REFUSALS = 20
 
 _ID, _QUEUED = col(Outgoing.id), col(Outgoing.state) == "queued"
 _CLOCK_WENT_BACK = func.coalesce(Outgoing.tried_at, Outgoing.created_at) > bindparam("now")
-_DUE = select(Outgoing.id, Outgoing.urgent, Outgoing.attempts).where(
-    _QUEUED,
-    or_(col(Outgoing.next_try_at) <= bindparam("now"), _CLOCK_WENT_BACK),
-    or_(col(Outgoing.attempts) == 0, bindparam("retries")),
+_IS_CATCHING_UP = exists().where(col(Mark.name) == marks.CATCHING_UP, col(Mark.value) != "")
+_DUE = (
+    select(Outgoing.id, Outgoing.urgent, Outgoing.attempts, shares.READER)
+    .where(
+        _QUEUED,
+        or_(col(Outgoing.next_try_at) <= bindparam("now"), _CLOCK_WENT_BACK),
+        or_(col(Outgoing.attempts) == 0, bindparam("retries")),
+        or_(~_IS_CATCHING_UP, col(Outgoing.kind) == "alert"),
+    )
+    .order_by(col(Outgoing.urgent).desc(), col(Outgoing.attempts), _ID)
 )
-_FIRST_DUE = _DUE.order_by(col(Outgoing.urgent).desc(), col(Outgoing.attempts), _ID).limit(_BATCH)
-_ONE = select(Outgoing).where(bindparam("mail") == _ID, _QUEUED)
+_FIRST_DUE = _DUE.limit(_BATCH)
+_GAME = select(Game.name).where(Game.id == Outgoing.game_id).scalar_subquery().label("game")
+_ONE = select(Outgoing, _GAME).where(bindparam("mail") == _ID, _QUEUED)
 _SENT = update(Outgoing).where(bindparam("mail") == _ID).values(state="sent", done_at=bindparam("now"))
 
 
@@ -116,18 +122,11 @@ class Sender:
                 marks.alert(session, "smtp", f"Mail is being kept, not sent: {error}", self.now())
 
     def _next_batch(self) -> list[int]:
-        now = self.now()
+        now, is_capped = self.now(), self.per_minute or self.per_day
+        terms = {"now": now, "retries": not self._pause_of_retries.holds(now)}
         with self.database.engine.connect() as connection:
-            due = connection.execute(_FIRST_DUE, {"now": now, "retries": not self._pause_of_retries.holds(now)}).all()
-            room = news_room = _BATCH
-            for limit, period in ((self.per_minute, timedelta(minutes=1)), (self.per_day, timedelta(days=1))):
-                if limit and due:
-                    recent = col(Outgoing.done_at) > now - period, col(Outgoing.done_at) <= now
-                    sent = connection.execute(select(func.count()).where(Outgoing.state == "sent", *recent)).one()[0]
-                    room = max(0, min(room, limit - sent))
-                    news_room = max(1, int(limit * _NEWS_SHARE)) - sent if period.days else news_room
-        prompts, news = ([row.id for row in due if row.urgent == urgent] for urgent in (True, False))
-        chosen = prompts[:room] + news[: max(0, min(room, news_room) - len(prompts))]
+            due = connection.execute(_DUE if is_capped else _FIRST_DUE, terms).all()
+            chosen = shares.within_caps(connection, due, now, self.per_minute, self.per_day)[:_BATCH] if due else []
         return sorted(chosen) if len(chosen) == len(due) else chosen
 
     def _send(self, mail_id: int) -> bool:
@@ -138,7 +137,7 @@ class Sender:
             return False
         try:
             self.carrier.send(mail.recipient, mail.raw or b"")
-        except (Deferred, Refused) as error:
+        except Refused as error:
             self._note_refusal(mail, error)
             return False
         except Unavailable as error:
@@ -176,7 +175,7 @@ class Sender:
             log.warning("mail is kept for another try: %s", error)
         self.note_trouble(error, is_overdue=now - waiting_since > timedelta(hours=6))
 
-    def _note_refusal(self, mail: Any, error: Deferred | Refused) -> None:
+    def _note_refusal(self, mail: Any, error: Refused) -> None:
         now = self.now()
         log.warning("out #%d to %s: %s%s not taken: %s", mail.id, mail.recipient, mail.kind, _of(mail), error)
         self._refusals += 1

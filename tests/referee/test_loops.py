@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.referee import referee
-from pbem.store.tables import Incoming, Person
+from pbem.store.tables import Incoming, Unreachable
 from tests.support.clients import mail_of
 
 
@@ -64,9 +64,9 @@ def test_a_hard_bounce_marks_the_address_and_tells_the_host(world):
     ann, _ = world.start()
     (alert,) = world.deliver(bounce(ann.address, ann.last["Message-ID"]))
     assert alert.to == "host@example.com" and ann.address in alert.words
-    assert [person.address for person in world.rows(Person, Person.bounced)] == [ann.address]
+    assert [person.address for person in world.rows(Unreachable)] == [ann.address]
     ann.replies("bid 100")
-    assert world.rows(Person, Person.bounced) == []
+    assert world.rows(Unreachable) == []
 
 
 def test_a_forged_bounce_or_a_delay_marks_nobody(world):
@@ -74,7 +74,7 @@ def test_a_forged_bounce_or_a_delay_marks_nobody(world):
     assert world.deliver(bounce(ann.address, "<made-up@example.org>")) == []
     assert world.deliver(bounce(ann.address, bob.last["Message-ID"])) == []
     assert world.deliver(bounce(ann.address, ann.last["Message-ID"], "delayed")) == []
-    assert world.rows(Person, Person.bounced) == []
+    assert world.rows(Unreachable) == []
 
 
 def test_a_stranger_gets_three_answers_a_day_and_only_to_commands(world):

@@ -96,7 +96,7 @@ def test_a_reminder_that_cannot_leave_holds_the_deadline(world, is_from_the_firs
         world.wait(hours=43)
         if is_from_the_first_release:
             with world.server.database.transaction() as session:
-                session.exec(update(Outgoing).values(token=None, game_id=None))
+                session.exec(update(Outgoing).values(token=None))
         down_for(world, DAY)
     world.run()
     world.wait(hours=5)

@@ -41,7 +41,7 @@ class Host:
             player.world = self.world
         for raw, arrived_at in mailbox:
             self.world.store(raw, arrived_at=arrived_at)
-        self.world.server.referee.keep_house()
+        self.world.server.referee.run_upkeep()
         self.world.run()
         return self.world
 
@@ -59,8 +59,8 @@ def play(world, players, until):
         assert player.replies(player.last.examples[0]).kind != "error"
 
 
-def held(world):
-    return world.rows(Incoming, Incoming.state == "held")
+def postponed(world):
+    return world.rows(Incoming, Incoming.state == "postponed")
 
 
 def test_everyone_is_told_how_far_the_game_went_back_and_gets_a_whole_deadline(host):
@@ -73,7 +73,7 @@ def test_everyone_is_told_how_far_the_game_went_back_and_gets_a_whole_deadline(h
         assert all(
             each in told.words for each in ("backup from Tuesday 3 March, 22:00", "market of year 1", "be known")
         )
-    world.server.referee.keep_house()
+    world.server.referee.run_upkeep()
     assert world.run() == []
 
 
@@ -83,7 +83,7 @@ def test_the_orders_in_the_mailbox_bring_a_finished_game_to_the_same_end(host, d
     play(host.world, host.players, "over")
     before = host.world.standing()
     world = host.restore(disk, days=9)
-    assert world.standing() == before and held(world) == []
+    assert world.standing() == before and postponed(world) == []
     assert {mail.kind for mail in world.sent} == {"report", "receipt"}
     told = host.players[1].mails[0].words
     assert "seed" in told and ("It had ended" if disk == "kept" else "If it had ended") in told
@@ -104,7 +104,7 @@ def test_orders_for_a_later_step_wait_for_it(host):
     before = lose_a_missed_deadline(host)
     world = host.restore("lost", hours=1)
     assert [world.orders_of(player) for player in host.players] == [("BID 300", None), (None, None)]
-    assert [row.outcome for row in held(world)] == ["kept: waits_for_its_step"] * 2
+    assert [row.outcome for row in postponed(world)] == ["kept: waits_for_its_step"] * 2
     world.miss_deadline()
     assert world.standing() == before
 
@@ -151,9 +151,9 @@ def test_a_new_reply_to_a_lost_mail_is_kept_and_its_sender_is_told(host):
     answer = ann.replies("buy 1 oil", lost)
     assert "kept until then" in answer.words and answer.step == "1-auction" and world.orders_of(ann) == (None, None)
     ann.replies("abandon")
-    world.server.referee.keep_house()
+    world.server.referee.run_upkeep()
     world.run()
-    assert held(world) == [] and ann.last.kind == "error"
+    assert postponed(world) == [] and ann.last.kind == "error"
 
 
 def test_a_made_up_token_or_another_players_gives_no_orders(host):
@@ -175,7 +175,7 @@ def test_an_unsigned_token_is_known_from_the_database_that_was_kept(host):
     with closing(sqlite3.connect(host.world.config.database, isolation_level=None)) as database:
         database.execute("UPDATE game SET token_key = '00'")
     world = host.restore(hours=1)
-    assert len(held(world)) == 1
+    assert len(postponed(world)) == 1
     world.miss_deadline()
     assert ann.last.step == "1-market" and "BUY 1 OIL" in ann.last.words and "YES" in ann.last.words
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.store.tables import Outgoing, Person
+from pbem.store.tables import Outgoing, Unreachable
 
 UNKNOWN = "5.1.1", "550 5.1.1 <{}>: User unknown"
 BLOCKED = "5.7.1", "550 5.7.1 Message blocked"
@@ -25,7 +25,7 @@ def bounce(world, mail, status, words):
         f"Content-Type: text/rfc822-headers\n\nMessage-ID: {mail['Message-ID']}\n\n--b--\n".encode()
     )
     for _ in range(2):
-        world.server.referee.keep_house()
+        world.server.referee.run_upkeep()
         world.run()
     return [each for each in world.sent[before:] if each.kind != "alert"]
 
@@ -60,7 +60,7 @@ def test_a_later_game_is_told_too_and_the_first_not_again(world):
 
 def test_a_mail_that_is_blocked_blames_nobody_and_is_sent_again(world):
     _, bob = world.start()
-    assert bounce(world, bob.last, *BLOCKED) == [] and world.rows(Person, Person.bounced) == []
+    assert bounce(world, bob.last, *BLOCKED) == [] and world.rows(Unreachable) == []
     world.wait(minutes=5)
     assert [mail.token for mail in world.run()] == [bob.mails[0].token]
 

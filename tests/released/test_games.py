@@ -15,7 +15,7 @@ from pbem.engine.stored_rules import ABSENT_KEYS, stored_rules
 from pbem.referee import game
 from pbem.referee.admin.forgetting import forget
 from pbem.store.tables import Bulletin, Member
-from pbem.store.tables.league import Placing
+from pbem.store.tables.league import Placing, Score
 from tests.support.mails import Sent, league
 
 
@@ -122,4 +122,5 @@ def test_a_stored_seat_that_the_caretaker_played_is_known_by_its_moves(world):
     with world.server.database.transaction() as session:  # as schema 0002 left it
         session.exec(update(Member).values(own_moves=None))
         session.exec(delete(Placing))
+        session.exec(delete(Score))
     assert set(league(ann.replies("SCORES"))) == {"Ann"}

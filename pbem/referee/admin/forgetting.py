@@ -17,6 +17,7 @@ from pbem.referee.play.seats import hand_to_bot, withdraw
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, OPEN, Role
 from pbem.store.tables import Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token
+from pbem.store.tables.league import Score
 
 _TALK = col(Bulletin.kind).in_((Told.SAY, Told.TELL))
 
@@ -35,6 +36,7 @@ def forget(tx: Transaction, address: str) -> None:
         _erase_mentions(session, each)
     for other in _naming(session, Person, Person.aliases, address):
         other.aliases = " ".join(alias for alias in other.aliases.split() if alias != address)
+    session.exec(delete(Score).where(col(Score.address) == address))
     session.exec(update(Game).where(col(Game.organiser) == address).values(organiser=None))
     if person:
         session.delete(person)
@@ -60,14 +62,14 @@ def _erase_talk(session: Session, addresses: Sequence[str]) -> None:
     their_games = select(Incoming.game).where(col(Incoming.sender).in_(addresses), spoke)
     seated = select(Member.game_id).where(col(Member.address).in_(addresses))
     unsigned = and_(_TALK, col(Bulletin.author).is_(None), col(Game.name).in_(their_games), col(Game.id).not_in(seated))
-    theirs = select(Bulletin, Game.name).join(Game).where(or_(col(Bulletin.author).in_(addresses), unsigned))
-    spoken: dict[str, list[str]] = {}
+    theirs = select(Bulletin, Game.id).join(Game).where(or_(col(Bulletin.author).in_(addresses), unsigned))
+    spoken: dict[int, list[str]] = {}
     for bulletin, game in session.exec(theirs).all():
         if text := bulletin.facts.get("text"):
             spoken.setdefault(game, []).append(_letters(f"“{text}”"))
         session.delete(bulletin)
     for game, texts in spoken.items():
-        sent = select(Outgoing).where(Outgoing.game == game, Outgoing.state != "queued", col(Outgoing.raw).is_not(None))
+        sent = select(Outgoing).where(Outgoing.game_id == game, Outgoing.state != "queued")
         for mail in session.exec(sent):
             letters = _letters(_decoded(mail.raw))
             mail.raw = None if any(text in letters for text in texts) else mail.raw
@@ -83,7 +85,7 @@ def _erase_mail(session: Session, address: str) -> int:
 
 def _erase_mentions(session: Session, address: str) -> None:
     """Other people's mail may name it too, as an INVITE line or a bounce does."""
-    for mails, unfinished in ((Incoming, ("new", "held")), (Outgoing, ("queued",))):
+    for mails, unfinished in ((Incoming, ("new", "postponed")), (Outgoing, ("queued",))):
         for mail in _naming(session, mails, mails.raw, address):
             mail.raw = mail.raw if mail.state in unfinished else None
     for bulletin in _naming(session, Bulletin, Bulletin.facts, address):

@@ -7,6 +7,7 @@ from functools import partial
 from sqlalchemy import or_
 from sqlmodel import col, select
 
+from pbem.delivery.refusals import judge
 from pbem.reading.mail import open_mail
 from pbem.referee.changes import Changed, Changes, note, notice
 from pbem.referee.every_game import in_open_games
@@ -16,8 +17,6 @@ from pbem.referee.offers import LASTS
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import Note, NoteKind
 from pbem.statuses import Control, Role, Status
-from pbem.store import marks
-from pbem.store.refusals import judge
 from pbem.store.tables import Game, Incoming, Member, Unreachable
 
 _MOST_LOOKED_AT = 50
@@ -29,7 +28,7 @@ class Told(NoteKind):
 
 
 def tell_organisers(tx: Transaction) -> None:
-    for known in marks.unreachable_untold(tx.session):
+    for known in tx.session.exec(select(Unreachable).where(~col(Unreachable.organiser_told))).all():
         theirs = or_(col(Member.address) == known.address, col(Member.successor) == known.address)
         in_open_games(tx, partial(_tell, tx, known), col(Game.id).in_(select(Member.game_id).where(theirs)))
         known.organiser_told = True
@@ -60,7 +59,7 @@ def _news(tx: Transaction, table: Table, member: Member, known: Unreachable, rea
         Told.INVITATION_UNDELIVERED if is_invitation else Told.UNREACHABLE,
         name=shown(member.name) if member.name else None,
         address=known.address if has_typed_it else None,
-        reason=judge(None, None, known.why).value,
+        reason=judge(None, None, known.why).if_repeated.value,
         is_lobby=table.game.status == Status.LOBBY,
         to_organiser=reader == table.game.organiser,
     )

@@ -8,6 +8,7 @@ from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Denied, Refusal
 from pbem.referee.changes import Changes, Entered, note, notice, question
 from pbem.referee.commands.invitations import may_write_to
+from pbem.referee.league.scores import move_score
 from pbem.referee.offers import LASTS, Offer
 from pbem.reports.views import NoteKind
 from pbem.statuses import OPEN
@@ -68,6 +69,7 @@ def on_move(caller: Caller, old: str) -> Changes:
     tx.session.exec(
         update(Member).where(col(Member.address) == old, col(Member.game_id).in_(finished)).values(address=new)
     )
+    move_score(tx, old, new)
     changed = note(Told.ADDRESS_CHANGED, address=new)
     in_other_games = [notice(new, changed, table=table) for table in tables[1:]]
     return [Entered(tables[0].game.id), changed, *in_other_games, notice(old, changed)]

@@ -1,4 +1,4 @@
-"""Replies to the mails that a restored database has lost. Each is kept until its own step is open again.
+"""Replies to the mails that a restored database has lost. Each is postponed until its own step is open again.
 
 It then counts as it did, if the finished steps are as they were. Otherwise its sender is asked to confirm it.
 """
@@ -13,13 +13,13 @@ from pbem.reading.mail import Mail
 from pbem.referee.changes import note, notice
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
-from pbem.referee.inbound import held
 from pbem.referee.inbound.identity import likely_games
 from pbem.referee.offers import Offer
+from pbem.referee.postponed import IS_POSTPONED, postpone
 from pbem.referee.signed_tokens import is_as_then, is_for
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
-from pbem.store.tables import Game, HeldMail, Incoming, Member, Token
+from pbem.store.tables import Game, Incoming, Member, Token
 
 LOST = "lost "
 """Before a token's step, so that it never equals the open one, and orders that come with it need a YES."""
@@ -39,18 +39,18 @@ class _Lost(NamedTuple):
     step: str
 
 
-def set_aside_for_its_step(tx: Transaction, row: Incoming, mail: Mail, known: Token | None) -> bool:
-    """True if the mail is held, or is to be handled again because its token has just been learnt."""
+def postpone_if_early(tx: Transaction, row: Incoming, mail: Mail, known: Token | None) -> bool:
+    """True if the mail is postponed, or is to be handled again because its token has just been learnt."""
     lost = _signed(tx, mail, known)
     if lost is None and known and known.game_id and known.step.startswith(LOST):
         lost = _Lost(known.token, tx.table(known.game_id), known.address, known.step.removeprefix(LOST))
     if lost is None:
-        return known is None and _hold_behind_earlier_mail(tx, row, mail)
+        return known is None and _postpone_behind_earlier_mail(tx, row, mail)
     game = lost.table.game
     if _PLACE_OF.get(lost.step, 0) > _PLACE_OF[lost.table.step]:
         if game.restored_at and row.arrived_at > game.restored_at and not row.outcome:
             finish(tx, [notice(lost.address, note(Told.KEPT_FOR_ITS_STEP), table=lost.table)])
-        held.hold(tx.session, row, game.id)
+        postpone(row, game)
         return True
     if known and known.token == lost.token:
         return False
@@ -92,12 +92,12 @@ def _learnt(tx: Transaction, lost: _Lost) -> Token:
     return Token(token=token, address=address, game_id=table.game.id, step=LOST + step)
 
 
-def _hold_behind_earlier_mail(tx: Transaction, row: Incoming, mail: Mail) -> bool:
+def _postpone_behind_earlier_mail(tx: Transaction, row: Incoming, mail: Mail) -> bool:
     """A mail without a token names no step, but it is for none before that of a mail that came earlier."""
-    earlier = select(HeldMail.game_id).join(Incoming).where(col(Incoming.arrived_at) <= row.arrived_at)
+    earlier = select(Incoming.game).where(IS_POSTPONED, col(Incoming.arrived_at) <= row.arrived_at)
     waiting = set(tx.session.exec(earlier))
     for table in likely_games(tx, mail, mail.sender or "") if waiting and not row.needs_token else ():
-        if table.game.id in waiting and table.game.restored_at and row.arrived_at <= table.game.restored_at:
-            held.hold(tx.session, row, table.game.id)
+        if table.game.name in waiting and table.game.restored_at and row.arrived_at <= table.game.restored_at:
+            postpone(row, table.game)
             return True
     return False

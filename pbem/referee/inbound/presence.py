@@ -17,9 +17,7 @@ def note_presence(case: Case, *, is_echo: bool) -> Changes:
     if case.mail.utc_offset not in (None, person.utc_offset):
         person.utc_offset = case.mail.utc_offset
         changes.append(NewClock(caller.address))
-    if person.bounced:
-        person.bounced = False
-        mark_reachable(caller.tx.session, caller.address)
+    mark_reachable(caller.tx.session, caller.address)
     if person.stopped and case.commands:
         person.stopped = False
     sender = case.mail.sender or caller.address

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
+from pbem.delivery.undelivered import note_bounce
 from pbem.reading.mail import Mail
-from pbem.referee.inbound.lost_tokens import set_aside_for_its_step
+from pbem.referee.inbound.lost_tokens import postpone_if_early
 from pbem.referee.transaction import Transaction
 from pbem.store.tables import Incoming, Token
-from pbem.store.undelivered import note_bounce
 
 _SEEN = select(Incoming.id).where(col(Incoming.fingerprint) == bindparam("fingerprint")).limit(1)
 
@@ -28,7 +28,7 @@ def waits_for_its_step(arrival: Arrival) -> bool:
     """After a restore. The mail is not dropped: it comes back here when its step is open."""
     tx, mail = arrival.tx, arrival.mail
     is_from_a_person = not (automatic(arrival) or no_single_sender(arrival) or from_ourselves(arrival))
-    return is_from_a_person and set_aside_for_its_step(tx, arrival.row, mail, arrival.token)
+    return is_from_a_person and postpone_if_early(tx, arrival.row, mail, arrival.token)
 
 
 def not_for_us(arrival: Arrival) -> bool:

@@ -7,14 +7,17 @@ from pbem.referee.transaction import Transaction
 from pbem.statuses import Role
 from pbem.store.tables import Game, Member
 
+_LATEST_GAMES = 100
+
 
 def companions(tx: Transaction, address: str) -> dict[str, str]:
-    """Their addresses, this one's included, each with the name that it bore in the latest game that they shared."""
+    """The addresses in this one's latest games, itself included, each with the name that it bore last."""
     tx.session.flush()
-    theirs = select(Member.game_id).where(Member.address == address, Member.role == Role.PLAYER)
-    shared = select(Member).join(Game).where(col(Game.id).in_(theirs), col(Game.opened_at).is_not(None))
-    players = tx.session.exec(shared.where(Member.role == Role.PLAYER).order_by(col(Game.id)))
-    return {player.address: player.name for player in players if player.address}
+    is_theirs = col(Member.address) == address, col(Member.role) == Role.PLAYER
+    theirs = select(Member.game_id).join(Game).where(*is_theirs, col(Game.opened_at).is_not(None))
+    latest = theirs.where(~col(Game.is_practice)).order_by(col(Member.id).desc()).limit(_LATEST_GAMES)
+    players = select(Member.address, Member.name).where(col(Member.game_id).in_(latest), Member.role == Role.PLAYER)
+    return {each: name for each, name in tx.session.exec(players.order_by(col(Member.game_id))) if each}
 
 
 def find_companion(tx: Transaction, address: str, typed: str) -> tuple[str, str] | None:

@@ -1,18 +1,16 @@
-"""The league. It is worked out from the finished games each time, so a person who is forgotten leaves no trace in it.
+"""The league. Each game's end changes the stored scores of its own players, so its cost does not grow with the league.
 
-Ratings come from openskill's Plackett-Luce model, which is made for games of many players. Only the order of the
-people in a game counts: bots are left out.
+Ratings come from openskill's Bradley-Terry model, which compares each pair of people in a game, and takes a tie for
+half a win. Bots are left out. With no scores stored, as after an upgrade, all are worked out from the finished games.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from enum import auto
 from itertools import groupby
 from typing import Any
 
 from sqlalchemy import func
-from sqlmodel import col, select
+from sqlmodel import Session, col, delete, select
 
 from pbem.referee.changes import Changes, announcement
 from pbem.referee.game import Table
@@ -23,93 +21,113 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import Role, Status
 from pbem.store.tables import Game, Member
-from pbem.store.tables.league import Placing
+from pbem.store.tables.league import Placing, Score
 
 _NEWCOMER = 1000
-_POINTS = 40
+_POINTS = 10
 """For one unit of the model's skill."""
+_COUNTS = col(Game.status) == Status.OVER, ~col(Game.is_practice)
+_WHO = col(Member.address).label("address")
 
 
 class Told(NoteKind):
     LEAGUE = auto()
 
 
-@dataclass
-class Score:
-    games: int = 0
-    wins: int = 0
-    rating: int = _NEWCOMER
-    rating_before: int = _NEWCOMER
-    """Before their latest game."""
-    replies: int = 0
-    reply_seconds: int = 0
-
-
 def scores_around(tx: Transaction, address: str) -> list[dict[str, Any]]:
     """A row for this person and for each of their companions who has a game that counts, the best first."""
+    _rate_all_if_need_be(tx)
     names = companions(tx, address)
-    scores = _all_scores(tx)
-    return _rows({each: name for each, name in names.items() if each in scores}, scores, address)
+    return _rows(names, _scores_of(tx.session, names).values(), reader=address, before={})
 
 
 def league_news(tx: Transaction, table: Table) -> Changes:
-    """For the last mail of a game that has just ended."""
+    """Rate a game that has just ended. Returns what changed, for its last mail."""
     if table.game.is_practice:
         return []
+    _rate_all_if_need_be(tx, col(Game.id) != table.game.id)
     store_placings(tx, table)
-    counted = select(Member).join(Placing).where(Member.game_id == table.game.id, ~col(Placing.by_a_bot))
-    names = {player.address: player.name for player in tx.session.exec(counted) if player.address}
+    placings = _placings(tx, col(Game.id) == table.game.id)
+    names = {row.address: row.name for row in placings}
+    scores = _scores_of(tx.session, names)
+    before = {address: _rating(score) for address, score in scores.items()}
+    _rate(placings, scores)
+    tx.session.add_all(scores.values())
     if len(names) < 2:
         return []
-    rows = _rows(names, _all_scores(tx), None)
+    rows = _rows(names, scores.values(), reader=None, before=before)
     return [announcement(table, Told.LEAGUE, only_for=player, rows=rows) for player in table.players if player.address]
 
 
-def _rows(names: dict[str, str], scores: dict[str, Score], reader: str | None) -> list[dict[str, Any]]:
-    ranked = sorted(names, key=lambda each: (-scores[each].rating, -scores[each].wins, names[each]))
+def move_score(tx: Transaction, old: str, new: str) -> None:
+    """For a change of address. If both have a score, all scores are worked out afresh."""
+    scores = _scores_of(tx.session, (old, new))
+    if old in scores and new in scores:
+        tx.session.exec(delete(Score))
+    elif old in scores:
+        scores[old].address = new
+
+
+def _rows(
+    names: dict[str, str], scores: Collection[Score], reader: str | None, before: dict[str, int]
+) -> list[dict[str, Any]]:
     return [
         {
-            "name": shown(names[each]),
-            "is_reader": each == reader,
-            "games": scores[each].games,
-            "wins": scores[each].wins,
-            "rating": scores[each].rating,
-            "change": scores[each].rating - scores[each].rating_before,
-            "reply_seconds": scores[each].reply_seconds // scores[each].replies if scores[each].replies else None,
+            "name": shown(names[score.address]),
+            "is_reader": score.address == reader,
+            "games": score.games,
+            "wins": score.wins,
+            "rating": _rating(score),
+            "change": _rating(score) - before.get(score.address, _NEWCOMER),
+            "reply_seconds": score.reply_seconds // score.replies if score.replies else None,
         }
-        for each in ranked
+        for score in sorted(scores, key=lambda each: (-_rating(each), -each.wins, names[each.address]))
     ]
 
 
-def _all_scores(tx: Transaction) -> dict[str, Score]:
-    from openskill.models import PlackettLuce
-
-    model = PlackettLuce()
-    skills: dict[str, Any] = defaultdict(model.rating)
-    scores: dict[str, Score] = defaultdict(Score)
-    for _, group in groupby(_placings(tx), key=lambda row: row.game_id):
-        rows = list(group)
-        if len(rows) > 1:
-            rated = model.rate([[skills[row.address]] for row in rows], ranks=[row.place for row in rows])
-            skills.update({row.address: team[0] for row, team in zip(rows, rated, strict=True)})
-        for row in rows:
-            score = scores[row.address]
-            score.games, score.wins = score.games + 1, score.wins + (row.place == 1)
-            score.replies, score.reply_seconds = score.replies + row.replies, score.reply_seconds + row.reply_seconds
-            score.rating_before = score.rating
-            score.rating = round(_NEWCOMER + _POINTS * (skills[row.address].mu - model.mu))
-    return dict(scores)
+def _rating(score: Score) -> int:
+    return round(_NEWCOMER + _POINTS * score.skill)
 
 
-def _placings(tx: Transaction) -> Sequence[Any]:
-    """Of people in games that count, in the order in which the games ended."""
-    counts = col(Game.status) == Status.OVER, ~col(Game.is_practice)
-    unplaced = select(Member.game_id).join(Game).outerjoin(Placing).where(*counts, Member.role == Role.PLAYER)
+def _scores_of(session: Session, addresses: Collection[str]) -> dict[str, Score]:
+    session.flush()
+    return {each.address: each for each in session.exec(select(Score).where(col(Score.address).in_(list(addresses))))}
+
+
+def _rate(placings: Sequence[Any], scores: dict[str, Score]) -> None:
+    """Count one game. Newcomers are added to `scores`."""
+    from openskill.models import BradleyTerryFull
+
+    model = BradleyTerryFull()
+    for row in placings:
+        score = scores[row.address] = scores.get(row.address) or Score(address=row.address, doubt=model.sigma)
+        score.games, score.wins = score.games + 1, score.wins + (row.place == 1)
+        score.replies, score.reply_seconds = score.replies + row.replies, score.reply_seconds + row.reply_seconds
+    if len(placings) > 1:
+        players = [scores[row.address] for row in placings]
+        teams = [[model.rating(score.skill, score.doubt)] for score in players]
+        for score, (rated,) in zip(players, model.rate(teams, ranks=[row.place for row in placings]), strict=True):
+            score.skill, score.doubt = rated.mu, rated.sigma
+
+
+def _rate_all_if_need_be(tx: Transaction, *conditions: Any) -> None:
+    tx.session.flush()
+    if tx.session.exec(select(Score.address).limit(1)).first():
+        return
+    unplaced = select(Member.game_id).join(Game).outerjoin(Placing).where(*_COUNTS, Member.role == Role.PLAYER)
     for game_id in tx.session.exec(unplaced.where(col(Placing.member_id).is_(None)).distinct()).all():
         store_placings(tx, tx.table(game_id))
-    columns: list[Any] = [Member.game_id, Member.address, Member.replies, Member.reply_seconds, Placing.place]
+    scores: dict[str, Score] = {}
+    for _, placings in groupby(_placings(tx, *conditions), key=lambda row: row.game_id):
+        _rate(list(placings), scores)
+    tx.session.add_all(scores.values())
+
+
+def _placings(tx: Transaction, *conditions: Any) -> Sequence[Any]:
+    """Of people in games that count, in the order in which the games ended."""
+    columns: list[Any] = [Member.game_id, _WHO, Member.name, Member.replies, Member.reply_seconds, Placing.place]
     people = select(*columns).select_from(Member).join(Game).join(Placing)
-    people = people.where(*counts, col(Member.address).is_not(None), ~col(Placing.by_a_bot))
+    people = people.where(*_COUNTS, *conditions, _WHO.is_not(None), ~col(Placing.by_a_bot))
     ended_at = func.coalesce(Game.ended_at, Game.opened_at)
     rows: Sequence[Any] = tx.session.exec(people.order_by(ended_at, col(Game.id), col(Member.seat))).all()
     return rows

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import auto
 from typing import Any
 
-from sqlalchemy import insert, update
-from sqlmodel import col
+from sqlalchemy import bindparam, delete, insert, update
+from sqlmodel import col, select
 
 from pbem.engine.state import Board
 from pbem.referee.game import Table
@@ -27,6 +27,22 @@ from pbem.store.tables import Member, Outgoing, Token
 _NEW_TOKEN, _NEW_MAIL = insert(Token).prefix_with("OR IGNORE"), insert(Outgoing)
 _REPEATING = ("reminder", "report", "status", "receipt")
 """The kinds of mail that repeat an open question."""
+_ONLY_ASKED_FOR = ("status", "history", "games", "rules", "scores", "help", "trial")
+_MOST_UNSENT_ANSWERS, _LONG_UNSENT = 10, timedelta(minutes=10)
+
+_UNTRIED = (
+    col(Outgoing.recipient) == bindparam("reader"),
+    col(Outgoing.state) == "queued",
+    col(Outgoing.attempts) == 0,
+    col(Outgoing.game_id).is_not_distinct_from(bindparam("game")),
+)
+_TAKE_BACK_REPORT = (
+    delete(Outgoing).where(*_UNTRIED, col(Outgoing.news_from).is_not(None)).returning(col(Outgoing.news_from))
+)
+_ALIKE = select(Outgoing.id).where(*_UNTRIED, col(Outgoing.kind) == bindparam("kind")).order_by(col(Outgoing.id).desc())
+_DROP_SURPLUS = delete(Outgoing).where(
+    col(Outgoing.id).in_(_ALIKE.offset(_MOST_UNSENT_ANSWERS)), col(Outgoing.created_at) < bindparam("before")
+)
 
 
 class LastNote(NoteKind):
@@ -57,13 +73,14 @@ def post(
     view = view_for(tx, table, member) if table else None
     if view and view.may_undo and kind == "error":  # it may be the answer to a refused UNDO
         view = replace(view, may_undo=False)
-    urgent = not is_news or (view is not None and view.is_awaited and kind == "report")
+    is_needed = not is_news or (view is not None and view.is_awaited and kind == "report")
     is_farewell = any(note.kind == LastNote.STOPPED for note in notes)
-    if (person.stopped and not is_farewell and kind != "alert") or (person.bounced and not urgent):
+    out_of_reach = unreachable(tx.session, address)
+    if (person.stopped and not is_farewell and kind != "alert") or (out_of_reach and not is_needed):
         return None
-    if person.bounced and table and (known := unreachable(tx.session, address)):
-        is_new_here = member.unreachable_since != known.since if member else offer is not None
-        known.organiser_told = known.organiser_told and not is_new_here
+    if out_of_reach and table:
+        is_new_here = member.unreachable_since != out_of_reach.since if member else offer is not None
+        out_of_reach.organiser_told = out_of_reach.organiser_told and not is_new_here
     owed_since = note_owed(tx, kind, member, view, is_answer=answers is not None)
     repeated = open_question(table, member) if table and member and not offer and kind in _REPEATING else None
     offer = offer or repeated
@@ -90,21 +107,35 @@ def post(
         attachments=tuple(attachments),
     )
     if member and member.thread is None:
-        member.thread = tx.press.message_id(token)
+        member.thread = tx.composer.message_id(token)
+    to_stranger = not (table or person.consented or address in tx.policy.organisers or kind == "alert")
+    is_urgent = owed_since is not None or ((is_needed or answers is not None) and kind not in _ONLY_ASKED_FOR)
+    is_plain_report = kind == "report" and not (notes or answers)
     mail = {
         "recipient": address,
         "kind": kind,
-        "game": view and view.name,
-        "urgent": urgent or owed_since is not None,
+        "urgent": is_urgent and not to_stranger,
+        "to_stranger": to_stranger,
+        "news_from": [member.seen, member.seen_turn] if member and is_plain_report else None,
         "token": token,
         "game_id": table.game.id if table else None,
     }
     timing = {"created_at": tx.now, "next_try_at": tx.now}
-    raw = tx.press.write(letter)
+    raw = tx.composer.write(letter)
     if buttons and buttons.were_shown:
         shown = [{"orders": list(map(str, turn.orders)), "purpose": turn.purpose} for turn in buttons.turns]
         tx.session.connection().execute(update(Token).where(col(Token.token) == token).values(suggestions=shown))
+    if kind not in ("report", "notice", "alert"):  # so that nobody builds up days of answers by writing
+        alike = {"reader": address, "game": mail["game_id"], "kind": kind, "before": tx.now - _LONG_UNSENT}
+        tx.session.connection().execute(_DROP_SURPLUS, alike)
     return tx.session.connection().execute(_NEW_MAIL, {**mail, **timing, "raw": raw}).lastrowid
+
+
+def take_back_report(tx: Transaction, member: Member) -> None:
+    """Take this member's unsent report out of the outbox, so that the next one tells its news too."""
+    theirs = {"reader": member.address, "game": member.game_id}
+    for step, turn in tx.session.connection().execute(_TAKE_BACK_REPORT, theirs).scalars().all():
+        member.seen, member.seen_turn = min((step, turn), (member.seen, member.seen_turn))
 
 
 def _store_token(
@@ -126,6 +157,8 @@ def _store_token(
     }
     while True:  # until it is one that is not yet in use
         token = new_token(table, address, offer)
+        if token[-1].isdigit():  # spam filters frown on an address that ends so
+            continue
         if tx.session.connection().execute(_NEW_TOKEN, {"token": token, **row}).rowcount:
             return token
 
@@ -134,8 +167,8 @@ def _deadline_entry(tx: Transaction, table: Table, member: Member, reader: Reade
     game = table.game
     assert game.deadline_at is not None
     member.calendar_sequence += 1
-    say: Any = tx.press.templates.environment(reader.language, "text").globals["say"]
-    uid = f"deadline-{game.created_at:%Y%m%d%H%M%S}-{game.id}-{member.id}@{tx.press.domain}"
+    say: Any = tx.composer.templates.environment(reader.language, "text").globals["say"]
+    uid = f"deadline-{game.created_at:%Y%m%d%H%M%S}-{game.id}-{member.id}@{tx.composer.domain}"
     return calendar_entry(
-        uid, member.calendar_sequence, say.calendar_title(game.name), game.deadline_at, tx.now, tx.press.address
+        uid, member.calendar_sequence, say.calendar_title(game.name), game.deadline_at, tx.now, tx.composer.address
     )

@@ -8,7 +8,7 @@ from pbem.engine.happenings import Happening, seen_by
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
 from pbem.referee.outbound.bulletins import audience, take_unheard
-from pbem.referee.outbound.outbox import post
+from pbem.referee.outbound.outbox import post, take_back_report
 from pbem.referee.transaction import Transaction
 from pbem.reports.figures import paydays
 from pbem.reports.pages import ending
@@ -36,6 +36,7 @@ def report_to(
 ) -> None:
     """All that has happened since this member's last report."""
     notes = [*notes, *take_unheard(tx, table, member)]
+    take_back_report(tx, member)
     seen = table.seen_by(member)
     news = table.news_since(seen)
     member.prompt_id = send_news(tx, table, member, "report", news, is_first=seen is None, notes=notes, answers=answers)

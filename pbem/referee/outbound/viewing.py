@@ -10,6 +10,7 @@ from pbem.referee.play.undoing import reason_against
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import GameView
 from pbem.statuses import Role, Status
+from pbem.store.marks import unreachable
 from pbem.store.tables import Member
 
 
@@ -30,5 +31,5 @@ def _guests(tx: Transaction, table: Table, organiser: Member) -> Iterator[tuple[
     states = {Role.PLAYER: "accepted", Role.INVITED: "waiting", Role.DECLINED: "declined"}
     for member in table.members:
         if member is not organiser and member.address and member.role in states:
-            is_lost = member.role == Role.INVITED and tx.person(member.address).bounced
+            is_lost = member.role == Role.INVITED and unreachable(tx.session, member.address)
             yield shown(member.name) or member.address, "undeliverable" if is_lost else states[Role(member.role)]

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from pbem.referee import postponed
 from pbem.referee.game import Table
-from pbem.referee.inbound.held import release_held
 from pbem.referee.play.alarms import alarms
 from pbem.referee.schedule.quiet_hours import next_reminder
 from pbem.referee.schedule.rhythm import fixed_hour, present_wait, when_free
@@ -24,7 +24,7 @@ def open_wait(tx: Transaction, table: Table) -> None:
         player.prompt_id = None
     start_afresh(tx, table)
     if game.restored_at:
-        release_held(tx.session, game.id)
+        postponed.release(tx.session, game)
 
 
 def start_afresh(tx: Transaction, table: Table) -> None:

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import or_
 from sqlmodel import col, select
 
+from pbem.delivery.refusals import Verdict
 from pbem.referee.game import Table
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import GameView
-from pbem.store.refusals import Verdict
+from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
 
 _QUESTIONS = ("error", "confirm")
@@ -94,11 +95,7 @@ def _needed_by(tx: Transaction, table: Table, player: Member) -> list[Any]:
         .where(
             or_(state == "queued", (state == "sent") & (col(Outgoing.done_at) >= game.opened_at)),
             Outgoing.recipient == player.address,
-            or_(
-                col(Outgoing.game_id) == game.id,
-                col(Outgoing.game) == game.name,  # the first release stored no `game_id`
-                col(Outgoing.game).is_(None) & (col(Outgoing.kind) == "confirm"),
-            ),
+            or_(col(Outgoing.game_id) == game.id, col(Outgoing.game_id).is_(None) & (col(Outgoing.kind) == "confirm")),
         )
     )
     found = sorted(tx.session.exec(theirs), key=lambda mail: mail.id)
@@ -109,4 +106,4 @@ def _needed_by(tx: Transaction, table: Table, player: Member) -> list[Any]:
 def _is_in_vain(tx: Transaction, player: Member, refusal: str | None) -> bool:
     """A player who is known to be unreachable holds up no game with one more refusal."""
     is_theirs = refusal is not None and not Verdict(refusal).is_ours
-    return is_theirs and player.address is not None and tx.person(player.address).bounced
+    return is_theirs and player.address is not None and unreachable(tx.session, player.address) is not None

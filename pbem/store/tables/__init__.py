@@ -1,14 +1,13 @@
 """The tables. A change here needs a migration in `migrations/versions`, and a test compares the two."""
 
 from pbem.store.tables.columns import Moment
-from pbem.store.tables.games import Bulletin, Game, HeldMail, Member, Person, Token
-from pbem.store.tables.mail import Alert, Incoming, Mark, Outgoing, Tally, Unreachable
+from pbem.store.tables.games import Bulletin, Game, Member, Person, Token
+from pbem.store.tables.mail import Alert, Incoming, Mark, Outgoing, Tally, Unreachable, Withdrawal
 
 __all__ = [
     "Alert",
     "Bulletin",
     "Game",
-    "HeldMail",
     "Incoming",
     "Mark",
     "Member",
@@ -18,4 +17,5 @@ __all__ = [
     "Tally",
     "Token",
     "Unreachable",
+    "Withdrawal",
 ]

@@ -164,7 +164,6 @@ class Person(SQLModel, table=True):
     consented: bool = False
     invited: bool = False
     stopped: bool = False
-    bounced: bool = False
     reports: int = 0
     """How many they have had, so that a hint is not given for ever."""
     echo: str = ""
@@ -189,13 +188,6 @@ class Token(SQLModel, table=True):
     """When the orders that this mail repeats were written. A reply to it is later than that."""
     owed_since: datetime | None = Field(default=None, sa_type=Moment)
     """For a question, or news of the reader's deadline: since when they have been waiting for it."""
-
-
-class HeldMail(SQLModel, table=True):
-    """After a restore: a received mail that is for a step which has yet to open again."""
-
-    mail_id: int = Field(primary_key=True, foreign_key="incoming.id", ondelete="CASCADE")
-    game_id: int
 
 
 class Bulletin(SQLModel, table=True):

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
 from pbem.store.tables.columns import Moment
@@ -16,7 +16,7 @@ class Incoming(SQLModel, table=True):
     """Of the bytes, so that a mailbox can be read again without harm."""
     arrived_at: datetime = Field(sa_type=Moment)
     state: str = "new"
-    """unfetched (the mailbox has yet to hand it over), new, done or failed (set aside)"""
+    """unfetched (the mailbox has yet to hand it over), new, postponed (until its step), done or failed (set aside)"""
     too_large: bool = False
     needs_token: bool = False
     fingerprint: str | None = Field(default=None, index=True)
@@ -39,16 +39,20 @@ class Outgoing(SQLModel, table=True):
     __table_args__ = (
         Index("ix_outgoing_queue", "state", "urgent"),
         Index("ix_outgoing_done", "state", "done_at"),
+        Index("ix_outgoing_reader", "recipient", "state"),
         {"sqlite_autoincrement": True},  # Member.prompt_id must never come to mean another mail
     )
 
     id: int = Field(default=None, primary_key=True)
     recipient: str
     kind: str
-    game: str | None = None
     urgent: bool = True
+    """Whether a game may be waiting for it, as for a prompt or a receipt."""
+    to_stranger: bool = False
+    news_from: list[int] | None = Field(default=None, sa_type=JSON(none_as_null=True))  # type: ignore[call-overload]
+    """For a report that the next one may replace while it is unsent: the step and the turn where its news begins."""
     state: str = "queued"
-    """queued, sent, failed (given up) or dropped (after STOP)"""
+    """queued, sent, failed (given up) or dropped (its reader has withdrawn)"""
     attempts: int = 0
     error: str | None = None
     created_at: datetime = Field(sa_type=Moment)
@@ -68,12 +72,24 @@ class Outgoing(SQLModel, table=True):
 
 
 class Unreachable(SQLModel, table=True):
-    """Why mail does not reach a person. It holds while `Person.bounced` is set."""
+    """A person whom mail does not reach, and why."""
 
     address: str = Field(primary_key=True, foreign_key="person.address", ondelete="CASCADE")
     why: str
     since: datetime = Field(sa_type=Moment)
     organiser_told: bool = False
+
+
+class Withdrawal(SQLModel, table=True):
+    """See `store/withdrawals.py`."""
+
+    id: int = Field(default=None, primary_key=True)
+    kind: str
+    who: str
+    detail: str
+    at: datetime = Field(sa_type=Moment)
+    is_due: bool = False
+    """Whether a restore has undone it, and it has yet to be carried out again."""
 
 
 class Tally(SQLModel, table=True):

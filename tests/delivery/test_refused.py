@@ -8,10 +8,9 @@ import pytest
 import trustme
 from sqlmodel import update
 
-from pbem.store import marks
+from pbem.delivery.undelivered import note_bounce
 from pbem.store.health import health
-from pbem.store.tables import Alert, Outgoing, Person
-from pbem.store.undelivered import note_bounce
+from pbem.store.tables import Alert, Outgoing, Person, Unreachable
 from pbem.transport.account import Misconfigured
 from tests.support.mails import SERVER
 from tests.support.servers import SmtpRelay, require
@@ -46,7 +45,7 @@ def later(world, times=1, **length):
 
 
 def unreachable(world):
-    return [person.address for person in world.rows(Person, Person.bounced)]
+    return sorted(each.address for each in world.rows(Unreachable))
 
 
 def problems(world):
@@ -112,8 +111,7 @@ def test_typing_mistakes_in_addresses_hold_up_no_other_mail(world, relay):
     relay.replies |= dict.fromkeys(typos, "550 5.1.2 <{to}>: Recipient address rejected: Domain not found")
     world.start([world.player("Ann", typos[0]), world.player("Bob", typos[1]), world.player("Cy")])
     assert (unreachable(world), reached(relay), problems(world)) == (typos, {CY}, "")
-    with world.server.database.reading() as session:
-        assert ["Domain not found" in each.why for each in marks.unreachable_untold(session)] == [True, True]
+    assert ["Domain not found" in each.why for each in world.rows(Unreachable)] == [True, True]
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,10 @@
 A recipient counts as unreachable in two cases:
 
 - The address does not exist. That is not believed if several get the same answer and no other mail goes through.
-- They alone have been refused for days, while mail to others went through.
+- Their mail has bounced for days, or our relay has refused it and nobody else's, while mail to others went through.
 
-The same refusal for several recipients is our account's trouble, and ends no mail of a game. No alert is ever ended.
+If our relay refuses several recipients in the same words, the trouble is with our account, and their games' mail is
+kept. An alert to the host is never given up.
 """
 
 import logging
@@ -17,8 +18,8 @@ from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from pbem.delivery.refusals import BOUNCED, Verdict, fit_to_show, judge, wording
 from pbem.store import marks
-from pbem.store.refusals import Verdict, fit_to_show, judge, wording
 from pbem.store.tables import Outgoing, Person
 
 log = logging.getLogger(__name__)
@@ -31,14 +32,17 @@ _FEWEST_TRIES = 3
 """So that a clock that jumps ahead does not use up the patience."""
 _NEWS_BOUNCES = 4
 """Then a mail that no game waits on is not sent again."""
-_LONGEST_WAIT, _LONGEST_WAIT_AFTER_BOUNCE = timedelta(minutes=15), timedelta(hours=6)
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+_LONGEST_WAIT = 15 * _MINUTE
+_WAITS_AFTER_BOUNCES = (5 * _MINUTE, _HOUR / 2, 3 * _HOUR, *[12 * _HOUR] * 7, 3 * _DAY)
+"""After the first bounce, the second, and so on. The last one repeats."""
 
 
 def note_refusal(mail: Outgoing, verdict: Verdict, why: str, now: datetime) -> None:
     """Keep the mail for a later try. Call `weigh` once the other mail that is due has been tried."""
     mail.attempts += 1
-    mail.error, mail.refusal, mail.wording = why, verdict, wording(why)
+    mail.refusal = verdict.if_repeated if mail.wording == wording(why) else verdict
+    mail.error, mail.wording = why, wording(why)
     mail.deferred_since, mail.tried_at = min(mail.deferred_since or now, now), now
     mail.next_try_at = now + min(timedelta(seconds=2 ** min(mail.attempts - 1, 20)), _LONGEST_WAIT)
 
@@ -51,8 +55,8 @@ def note_bounce(
     The caller has checked that the token is of a mail to this recipient, and that the bounce is no notice of delay.
     """
     status, diagnostic = status or "", diagnostic or ""
-    verdict = judge(None, status, diagnostic)
-    why = fit_to_show(f"it bounced: {'' if status in diagnostic else status} {diagnostic}").removesuffix(":")
+    verdict = judge(None, status, f"{BOUNCED} {diagnostic}")
+    why = fit_to_show(f"{BOUNCED} {'' if status in diagnostic else status} {diagnostic}").removesuffix(":")
     session.flush()
     mail = _with_token(session, token, recipient)
     if mail is None or mail.raw is None:
@@ -65,14 +69,24 @@ def note_bounce(
         note_refusal(mail, verdict, why, now)
         mail.bounces += 1
         mail.state, mail.done_at = "queued", None
-        mail.next_try_at = now + min(5 * _MINUTE * 2 ** min(mail.bounces - 1, 20), _LONGEST_WAIT_AFTER_BOUNCE)
         weigh(session, [mail.id], now)
         if mail.state == "queued" and (person := session.get(Person, recipient)) and person.stopped:
             mail.state, mail.done_at = "dropped", now
         elif mail.state == "queued" and not mail.urgent and mail.bounces >= _NEWS_BOUNCES:
             mail.state, mail.done_at = "failed", now
+        _put_off_bounced_mail(session, recipient, now)
     session.flush()
     return verdict
+
+
+def _put_off_bounced_mail(session: Session, recipient: str, now: datetime) -> None:
+    """The oldest is sent again first, and the others only if that one has not bounced again by then."""
+    session.flush()
+    theirs = _without_bytes().where(Outgoing.recipient == recipient, Outgoing.state == "queued", Outgoing.bounces > 0)
+    bounced = session.exec(theirs.order_by(col(Outgoing.urgent).desc(), col(Outgoing.id))).all()
+    for mail in bounced:
+        wait = _WAITS_AFTER_BOUNCES[min(bounced[0].bounces, len(_WAITS_AFTER_BOUNCES)) - 1]
+        mail.next_try_at = now + (wait if mail is bounced[0] else 2 * wait)
 
 
 def weigh(session: Session, just_refused: Collection[int], now: datetime) -> str | None:
@@ -141,20 +155,20 @@ def _is_hopeless(session: Session, mail: Outgoing, is_shared: bool, refused: set
         return True
     if verdict is Verdict.NO_SUCH_ADDRESS:
         return not is_shared or _others_got_mail(session, refused, since - _MINUTE, now, host_counts=False)
-    if is_shared:
+    if is_shared and not mail.bounces:
         return False
     patience = MAILBOX_PATIENCE if verdict is Verdict.THEIR_MAILBOX else PATIENCE
     if now - since < patience or mail.attempts < _FEWEST_TRIES:
         return False
     # A quota can run out between two mails, so words against our account take later evidence.
     after = since + _HOUR if verdict.is_ours else since - _MINUTE
-    return _others_got_mail(session, refused, after, now, host_counts=True)
+    return _others_got_mail(session, refused, after, now, host_counts=not is_shared)
 
 
 def _is_stale(session: Session, mail: Outgoing, refused: set[str], now: datetime) -> bool:
     """Answers to forged senders may well be refused alike. No game waits on them, so they need not wait for ever."""
     is_old = now - (mail.deferred_since or now) >= PATIENCE
-    is_of_no_game = mail.game is None and mail.kind != "alert"
+    is_of_no_game = mail.game_id is None and mail.kind != "alert"
     return is_old and is_of_no_game and _others_got_mail(session, refused, now - _DAY, now, host_counts=True)
 
 
@@ -200,6 +214,7 @@ def _tell_host(session: Session, mail: Outgoing, is_ours: bool, now: datetime) -
     why = mail.error or ""
     names_a_quota = "quota" in (mail.wording or "") and mail.refusal == Verdict.UNCLEAR
     may_pass = mail.refusal == Verdict.UNCLEAR and not why.startswith("5") and not mail.bounces
+    may_pass = may_pass or mail.refusal == Verdict.PERHAPS_NO_SUCH_ADDRESS
     waited = now - (mail.deferred_since or now)
     is_theirs = mail.refusal == Verdict.THEIR_MAILBOX and not is_ours
     if (may_pass and waited < _HOUR) or (is_theirs and waited < MAILBOX_PATIENCE):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pbem.store.refusals import Verdict, judge, wording
+from pbem.delivery.refusals import Verdict, judge, wording
 
 REPLIES = {
     Verdict.NO_SUCH_ADDRESS: [
