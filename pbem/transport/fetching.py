@@ -16,7 +16,7 @@ from pbem.store.tables import Incoming
 from pbem.transport.account import Account, Now, Unavailable
 from pbem.transport.cursors import Cursor, find_place
 from pbem.transport.folder import Download, Folder, Listed
-from pbem.transport.trimming import SMALL_MAIL, Keep
+from pbem.trimming import SMALL_MAIL, Keep
 
 log = logging.getLogger(__name__)
 _BATCH = 200

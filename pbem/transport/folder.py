@@ -12,7 +12,7 @@ from typing import Any
 from imapclient import IMAPClient
 
 from pbem.transport.outline import Assembly, OddOutline
-from pbem.transport.trimming import Keep, Trimmer
+from pbem.trimming import Keep, Trimmer
 
 _PIECE = 2 * 1024 * 1024
 

@@ -20,7 +20,7 @@ from pbem.transport.account import Account, Misconfigured, NeedsHost, Now, Unava
 from pbem.transport.fetching import FolderPass
 from pbem.transport.folder import Folder
 from pbem.transport.imap import IMAP_ERRORS, hang_up, is_passing, junk_folder, log_in
-from pbem.transport.trimming import Keep
+from pbem.trimming import Keep
 
 log = logging.getLogger(__name__)
 _LONGEST_PAUSE = 300
