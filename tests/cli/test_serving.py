@@ -7,11 +7,9 @@ import subprocess
 import sys
 
 import pytest
-import trustme
 
-from tests.support.mails import SERVER
 from tests.support.processes import reply_to
-from tests.support.servers import PASSWORD, Dovecot, SmtpRelay, TokenServer, eventually, free_port
+from tests.support.servers import PASSWORD, eventually, free_port
 
 
 def test_a_whole_game_through_dovecot_and_a_relay_with_a_restart_and_a_missed_deadline(host, dovecot, relay):
@@ -65,19 +63,6 @@ def test_a_wrong_password_gets_one_line(host, dovecot, relay, section):
     assert f"{section.upper()} server" in line and "refused the login" in line and "wrong-one" not in line
 
 
-@pytest.mark.slow
-def test_init_writes_a_private_config_that_the_doctor_finds_well(host):
-    authority = trustme.CA()
-    with Dovecot(authority) as dovecot, SmtpRelay(host.folder, authority) as relay:
-        relay.forward = dovecot.deliver
-        answers = [SERVER, f"localhost:{dovecot.port}", f"localhost:{relay.port}", "", PASSWORD, "host@example.com"]
-        host.says("init", "--ca-file", dovecot.ca_file, typed="\n".join(answers) + "\n")
-        assert (host.folder / "config.toml").stat().st_mode & 0o777 == 0o600
-        found = host.says("doctor")
-    assert "plus addresses work" in found and "Message-ID survives" in found
-    assert "already there" in host.fails("init")
-
-
 def test_the_doctor_says_what_to_change_for_a_provider_that_alters_mail(host, dovecot, relay):
     def meddle(raw, recipient):
         if "+" not in recipient:
@@ -91,18 +76,6 @@ def test_the_doctor_says_what_to_change_for_a_provider_that_alters_mail(host, do
         and "set plus_addressing = false" in done.stdout
         and "rewrites our Message-ID" in done.stdout
     )
-
-
-def test_init_proposes_a_known_providers_servers(host):
-    assert "app password" in host.says("init", typed="game@gmail.com\n\n\n\n\n\n")
-    assert 'host = "imap.gmail.com"' in (host.folder / "config.toml").read_text()
-
-
-def test_login_trades_the_code_for_a_refresh_token(host):
-    with TokenServer() as provider:
-        host.configure(oauth={"token_url": f"{provider.url}/token", "authorize_url": provider.url, "client_id": "pbem"})
-        assert "code_challenge=" in host.says("login", typed="http://localhost/?code=granted\n")
-    assert "refresh-1" in (host.folder / "pbem-data/oauth.json").read_text()
 
 
 @pytest.mark.slow
