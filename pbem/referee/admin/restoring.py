@@ -50,7 +50,6 @@ def _go_back(tx: Transaction, table: Table, restore: marks.Restore, was: Replace
     if game.status == Status.LOBBY:
         game.touched_at = tx.now
     elif game.status != Status.ASLEEP:
-        game.paused_at = game.paused_at and tx.now
         start_afresh(tx, table)
     news = announcement(
         table,
