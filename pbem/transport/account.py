@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, Protocol
 
-from pbem.store.refusals import fit_to_show
+from pbem.delivery.refusals import fit_to_show
 
 Security = Literal["tls", "starttls", "none"]
 Now = Callable[[], datetime]
