@@ -17,8 +17,10 @@ from pbem.reading.language.times import parse_duration
 from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.message.addresses import clean_address
 from pbem.referee.policy import Limits, Policy
-from pbem.transport.account import Account, Misconfigured, Now, Security
-from pbem.transport.oauth import OAuth
+from pbem.transport.account import AccessTokens, Account, Misconfigured, Now, Security
+
+if TYPE_CHECKING:
+    from pbem.transport.oauth import OAuth
 
 DEFAULT_FILE = Path("config.toml")
 
@@ -191,14 +193,16 @@ class Config(Settings):
             cooling_off=parse_duration(self.cooling_off) if self.cooling_off else None,
         )
 
-    def oauth_client(self, now: Now) -> OAuth | None:
+    def oauth_client(self, now: Now) -> "OAuth | None":
         if self.oauth is None:
             return None
+        from pbem.transport.oauth import OAuth  # slow to load, and most hosts have a password
+
         keys = self.oauth.model_dump(exclude={"authorize_url", "ca_file"})
         ca_file = self.path(self.oauth.ca_file) if self.oauth.ca_file else None
         return OAuth(saved_in=self.data / "oauth.json", now=now, ca_file=ca_file, **keys)
 
-    def account(self, login: Imap | Smtp, oauth: OAuth | None) -> Account:
+    def account(self, login: Imap | Smtp, oauth: AccessTokens | None) -> Account:
         """A section without a password logs in by OAuth2."""
         protocol: Literal["IMAP", "SMTP"] = "IMAP" if isinstance(login, Imap) else "SMTP"
         section, password = protocol.lower(), login.password

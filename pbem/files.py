@@ -1,10 +1,12 @@
 """Reads the host's files, however an editor saved them."""
 
-import codecs
 import json
 import re
+import unicodedata
 from pathlib import Path
 from typing import TypeVar
+
+from bs4.dammit import UnicodeDammit
 
 from pbem.engine.checking import Settings, SettingsError, checked, parse_toml
 from pbem.engine.record import Record, RecordError, parse_record
@@ -12,8 +14,7 @@ from pbem.engine.rules import Rules
 
 S = TypeVar("S", bound=Settings)
 
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # copied along from a page of the docs
-_STRING_OR_ODD_SPACE = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#[^\n]*)|[\xa0\u202f\u200b\ufeff]""")
+_SLIPS = {"`": "delete the code fence there", "\0": "save the file as UTF-8"}
 
 
 class FileError(Exception):
@@ -29,27 +30,27 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     data = read_bytes(path)
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return _FENCE.sub("", re.sub(r"\r+\n?", "\n", text).rstrip("\x1a\0"))
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
+    return re.sub(r"\r+\n?", "\n", text or "")
 
 
 def load_settings(model: type[S], path: Path) -> S:
-    text = _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", read_text(path))
+    text = read_text(path)
     try:
         return checked(model, parse_toml(text))
     except SettingsError as error:
-        raise FileError(f"{path}: {error}") from None
+        raise FileError(f"{path}: {error}{_odd_character(text, str(error))}") from None
+
+
+def _odd_character(text: str, error: str) -> str:
+    """Names the character at which the parser stopped, if it is easy to overlook. The line may hold a password."""
+    place = re.search(r"at line (\d+), column (\d+)\)$", error)
+    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if found in _SLIPS:
+        return f"; {_SLIPS[found]}"
+    if found.isascii() and found.isprintable():
+        return ""
+    return f"; delete or retype the {unicodedata.name(found, 'control character').lower()} there"
 
 
 def load_rules(path: Path) -> Rules:

@@ -1,102 +1,97 @@
-"""The servers of common mail providers, which `pbem init` proposes. The caps are cautious choices of ours.
+"""What `discovery` cannot learn about a provider: its cap, its plus addresses and its way of logging in.
 
-Most domains of Microsoft, Yahoo and AOL are as Thunderbird's provider database lists them.
+The caps are cautious choices of ours.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+
+from pbem.transport.account import Security
 
 OWN_MAILBOX = (
     "The game needs a mailbox of its own. In a personal one, your own mail to the game gets no answer, "
     "and your friends' private mail may get one."
 )
 _APP_PASSWORD = "It needs an app password, made in the account's security settings, not your usual one."
-_ALLOW_IMAP = "Allow IMAP access in the account's settings first."
-_MICROSOFT = "https://login.microsoftonline.com/consumers/oauth2/v2.0"
+_OAUTH = "It takes no passwords, only OAuth2, and a client id takes an Azure directory: see docs/providers.md."
+_ANY_COUNTRY = r"\.(?:com|(?:com?\.)?[a-z]{2})"
+_UNDER_A_COUNTRY = re.compile(r"(?:co|com|org|net|ac|edu|gov|ne|or)\.[a-z]{2}")
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    host: str
+    port: int
+    security: Security
+    user: str
 
 
 @dataclass(frozen=True, slots=True)
 class Provider:
-    domains: str
-    imap: str
-    smtp: str
-    smtp_port: int = 587
+    imap: str = ""
+    """The provider is known by this server."""
+    smtp: str = ""
+    domains: str = ""
+    """A pattern. For these domains, the two servers are the guess when nothing is found."""
     per_day: int = 200
-    plus_addressing: bool = True
+    plus_addressing: bool = False
     advice: str = ""
     authserv_id: str | None = None
     oauth: Mapping[str, str] | None = None
     """Set where no password is taken."""
 
 
-def _under(name: str, endings: str) -> str:
-    return "".join(f"{name}.{ending} " for ending in endings.split())
+def _microsoft(accounts: str) -> dict[str, str]:
+    return {
+        "authorize_url": f"https://login.microsoftonline.com/{accounts}/oauth2/v2.0/authorize",
+        "token_url": f"https://login.microsoftonline.com/{accounts}/oauth2/v2.0/token",
+        "scope": "offline_access https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send",
+    }
 
-
-_MICROSOFT_DOMAINS = (
-    _under("outlook", "com at be cl cz de dk es fr hu ie in it jp kr lv my ph pt sa sg sk")
-    + _under("outlook", "co.id co.il co.th com.ar com.au com.br com.gr com.tr com.vn")
-    + _under("hotmail", "com be ca cl cz de dk es fi fr gr hu it lt lv my nl no ph rs se sg sk")
-    + _under(
-        "hotmail", "co.id co.il co.in co.jp co.kr co.th co.uk co.za com.ar com.au com.br com.hk com.tr com.tw com.vn"
-    )
-    + _under("live", "com at be ca cl cn de dk fi fr hk ie in it jp nl no ru se")
-    + _under("live", "co.jp co.kr co.uk co.za com.ar com.au com.mx com.my com.ph com.pt com.sg")
-    + "msn.com windowslive.com livemail.tw"
-)
-_YAHOO_DOMAINS = (
-    _under("yahoo", "com ca de es fr it se co.in co.nz co.uk com.ar com.au com.br com.mx")
-    + "ymail.com myyahoo.com rocketmail.com cox.net"
-)
-_AOL_DOMAINS = (
-    _under("aol", "com de es fr it se co.nz co.uk com.ar com.au com.br com.mx")
-    + "aim.com netscape.net netscape.com compuserve.com cs.com wmconnect.com"
-)
 
 PROVIDERS = (
+    Provider("imap.gmail.com", "smtp.gmail.com", r"g(oogle)?mail\.com", 450, True, _APP_PASSWORD, "mx.google.com"),
+    Provider("outlook.office365.com", plus_addressing=True, advice=_OAUTH, oauth=_microsoft("organizations")),
     Provider(
-        "gmail.com googlemail.com", "imap.gmail.com", "smtp.gmail.com", 587, 450, True, _APP_PASSWORD, "mx.google.com"
-    ),
-    Provider(
-        _MICROSOFT_DOMAINS,
         "outlook.office365.com",
         "smtp-mail.outlook.com",
-        advice="It takes no passwords, only OAuth2, and a client id takes an Azure directory: see docs/providers.md.",
-        oauth={
-            "authorize_url": f"{_MICROSOFT}/authorize",
-            "token_url": f"{_MICROSOFT}/token",
-            "scope": "offline_access https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send",
-        },
-    ),
-    Provider(_YAHOO_DOMAINS, "imap.mail.yahoo.com", "smtp.mail.yahoo.com", 465, 200, False, _APP_PASSWORD, "yahoo.com"),
-    Provider(_AOL_DOMAINS, "imap.aol.com", "smtp.aol.com", 465, 200, False, _APP_PASSWORD, "yahoo.com"),
-    Provider(
-        "icloud.com me.com mac.com",
-        "imap.mail.me.com",
-        "smtp.mail.me.com",
-        advice=_APP_PASSWORD,
-        authserv_id="icloud.com",
+        rf"(outlook|hotmail|live|msn|windowslive|livemail){_ANY_COUNTRY}",
+        per_day=50,
+        plus_addressing=True,
+        advice=f"{_OAUTH} A new account is reported to send only 10 to 50 mails a day.",
+        oauth=_microsoft("consumers"),
     ),
     Provider(
-        "fastmail.com fastmail.fm",
-        "imap.fastmail.com",
-        "smtp.fastmail.com",
-        465,
-        1000,
-        advice=_APP_PASSWORD,
-        authserv_id="messagingengine.com",
+        "imap.mail.yahoo.com", "smtp.mail.yahoo.com", f"yahoo{_ANY_COUNTRY}", 200, False, _APP_PASSWORD, "yahoo.com"
     ),
-    Provider("gmx.com gmx.fr", "imap.gmx.com", "mail.gmx.com", plus_addressing=False, advice=_ALLOW_IMAP),
-    Provider("gmx.net gmx.de", "imap.gmx.net", "mail.gmx.net", plus_addressing=False, advice=_ALLOW_IMAP),
-    Provider("mailbox.org", "imap.mailbox.org", "smtp.mailbox.org", 465),
-    Provider("posteo.de posteo.net", "posteo.de", "posteo.de"),
-    Provider("orange.fr wanadoo.fr", "imap.orange.fr", "smtp.orange.fr", 465, plus_addressing=False),
-    Provider("laposte.net", "imap.laposte.net", "smtp.laposte.net", plus_addressing=False),
+    Provider("imap.aol.com", advice=_APP_PASSWORD, authserv_id="yahoo.com"),
+    Provider("imap.mail.me.com", "smtp.mail.me.com", r"(icloud|me|mac)\.com", 200, True, _APP_PASSWORD, "icloud.com"),
+    Provider("imap.fastmail.com", "", "", 1000, True, _APP_PASSWORD, "messagingengine.com"),
+    Provider("imap.gmx.com", "mail.gmx.com", r"gmx\.(com|fr)", advice="Allow IMAP in the account's settings first."),
+    Provider("imap.gmx.net", "mail.gmx.net", r"gmx\.(net|de)", advice="Allow IMAP in the account's settings first."),
+    Provider("imap.mailbox.org", plus_addressing=True),
+    Provider("posteo.de", "posteo.de", r"posteo\.(de|net)", plus_addressing=True),
 )
 
 
-def provider_for(address: str) -> Provider:
-    """For an unknown domain, the usual host names."""
+def provider_for(address: str, imap_host: str) -> Provider:
+    """An unknown one gets no plus addresses, since replies to them could be lost."""
+    known = [provider for provider in PROVIDERS if provider.imap == imap_host]
+    return _by_domain(address, known) or next(iter(known), Provider())
+
+
+def guessed_servers(address: str) -> tuple[Server, Server]:
     domain = address.partition("@")[2]
-    known = (provider for provider in PROVIDERS if domain in provider.domains.split())
-    return next(known, Provider(domain, f"imap.{domain}", f"smtp.{domain}"))
+    provider = _by_domain(address, PROVIDERS) or Provider(f"imap.{domain}", f"smtp.{domain}")
+    return Server(provider.imap, 993, "tls", address), Server(provider.smtp, 587, "starttls", address)
+
+
+def _by_domain(address: str, providers: Iterable[Provider]) -> Provider | None:
+    return next((each for each in providers if re.fullmatch(each.domains, address.partition("@")[2])), None)
+
+
+def registered_domain(host: str) -> str:
+    """Such as example.co.uk for mx.example.co.uk."""
+    labels = host.split(".")
+    return ".".join(labels[-3 if _UNDER_A_COUNTRY.fullmatch(".".join(labels[-2:])) else -2 :])

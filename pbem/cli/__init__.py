@@ -3,6 +3,10 @@
 import io
 import sys
 from collections.abc import Callable
+from importlib import metadata
+from typing import Annotated
+
+import typer
 
 from pbem.cli import games, mail, read, records, running, setup
 from pbem.cli.common import group, one_line
@@ -16,6 +20,19 @@ for command in (*_COMMANDS, read.read):
 app.add_typer(games.app, name="game")
 app.add_typer(mail.app, name="mail")
 app.add_typer(games.player_app, name="player")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"pbem {metadata.version('pbem')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -47,7 +47,7 @@ def without_words(traceback: str) -> str:
 
 def _of_subject(mail: Mail) -> Mail:
     bare = re.sub(r"\[[^\[\]]*\]|^(?:\w{1,4} ?: ?)+", "", mail.subject)
-    return replace(mail, body=Body((bare,)), html_version=(), automatic=None, refusal=None)
+    return replace(mail, body=Body((bare,)), automatic=None, refusal=None)
 
 
 def _orders(script: Script) -> int:

@@ -4,23 +4,28 @@ import json
 import os
 import sys
 from collections.abc import Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pbem.cli import common
 from pbem.cli.common import ConfigOption, UsageError
 
+if TYPE_CHECKING:
+    from pbem.providers import Server
+
 
 def init(
     address: Annotated[str | None, typer.Option(help="The mailbox that the server will use.")] = None,
     ca_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A private certificate authority.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a config that is there.")] = False,
+    offline: Annotated[bool, typer.Option("--offline", help="Do not look the mailbox's servers up.")] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Ask a few questions and write a config."""
-    from pbem.providers import OWN_MAILBOX, provider_for
+    """Find a mailbox's servers, ask a few questions and write a config."""
+    from pbem.providers import OWN_MAILBOX, guessed_servers, provider_for
 
     path = config or Path("config.toml")
     if path.exists() and not force:
@@ -29,12 +34,14 @@ def init(
     address = common.address(address) if address else _ask_address("The server's mail address", required=True)
     if "+" in address:
         raise UsageError("the address must have no + part, as the tokens go there")
-    provider = provider_for(address)
+    imap, smtp = (None if offline else _look_up(address, ca_file)) or guessed_servers(address)
+    imap, smtp = _ask_server("IMAP", imap), _ask_server("SMTP", smtp)
+    provider = provider_for(address, imap.host)
     if provider.advice:
         print(f"About this provider: {provider.advice}")
-    imap = _ask_server("IMAP", provider.imap, 993)
-    smtp = _ask_server("SMTP", provider.smtp, provider.smtp_port)
-    login = {"user": typer.prompt("User name", default=address), "ca_file": ca_file and str(ca_file.resolve())}
+    if (user := typer.prompt("User name", default=imap.user)) != imap.user:
+        imap, smtp = replace(imap, user=user), replace(smtp, user=user)
+    login = {"ca_file": ca_file and str(ca_file.resolve())}
     oauth = {}
     if provider.oauth:
         oauth = {"client_id": typer.prompt("OAuth2 client id", default="your-client-id"), **provider.oauth}
@@ -49,8 +56,27 @@ def init(
     top = {"address": address, "data_dir": "pbem-data", "plus_addressing": provider.plus_addressing}
     top |= {"organisers": [own] if own else [], "notify": own or None, "trusted_authserv_id": provider.authserv_id}
     rates = {"per_minute": 20, "per_day": provider.per_day}
-    _write_private(path, _toml({"": top, "imap": imap | login, "smtp": smtp | login | rates, "oauth": oauth}))
+    _write_private(
+        path, _toml({"": top, "imap": asdict(imap) | login, "smtp": asdict(smtp) | login | rates, "oauth": oauth})
+    )
     print(f"Wrote {path}, which only you can read. Next: {'pbem login, then ' if oauth else ''}pbem doctor")
+
+
+def _look_up(address: str, ca_file: Path | None) -> "tuple[Server, Server] | None":
+    from pbem.discovery import discover
+    from pbem.transport.account import tls_context
+
+    print("Looking for its servers…", flush=True)
+    found = discover(address, tls_context(ca_file))
+    if found is None:
+        print("None were found, so those below are a guess. Your provider's help pages name the right ones.")
+        return None
+    print(f"Found in {found.source}:")
+    for protocol, server in (("IMAP", found.imap), ("SMTP", found.smtp)):
+        print(f"  {protocol}  {server.host}:{server.port}, {server.security}, user {server.user}")
+    warning = "This came by way of DNS, which can be forged. " if found.by_dns else ""
+    print(f"{warning}Your password will go to these servers, so take them only if they are your provider's.")
+    return found.imap, found.smtp
 
 
 def _ask_address(question: str, *, required: bool) -> str:
@@ -62,15 +88,17 @@ def _ask_address(question: str, *, required: bool) -> str:
             print(error)
 
 
-def _ask_server(protocol: str, host: str, port: int) -> dict[str, object]:
+def _ask_server(protocol: str, proposed: "Server") -> "Server":
     while True:
-        answer = typer.prompt(f"{protocol} server", default=f"{host}:{port}").strip()
-        name, _, number = answer.partition(":")
-        if name and (not number or (number.isdecimal() and 0 < int(number) < 65536)):
-            chosen = int(number or port)
-            starts_plain = chosen in (143, 1143) if protocol == "IMAP" else chosen != 465
-            return {"host": name, "port": chosen, "security": "starttls" if starts_plain else "tls"}
-        print(f"Write it as host:port, such as {host}:{port}")
+        answer = typer.prompt(f"{protocol} server", default=f"{proposed.host}:{proposed.port}")
+        host, _, number = answer.strip().lower().partition(":")
+        port = int(number) if number.isdecimal() else 0 if number else proposed.port
+        if host and port == proposed.port:
+            return replace(proposed, host=host)
+        if host and 0 < port < 65536:
+            starts_plain = port in (143, 1143) if protocol == "IMAP" else port != 465
+            return replace(proposed, host=host, port=port, security="starttls" if starts_plain else "tls")
+        print(f"Write it as host:port, such as {proposed.host}:{proposed.port}")
 
 
 def _toml(sections: Mapping[str, Mapping[str, object]]) -> str:
@@ -100,10 +128,11 @@ def login(config: ConfigOption = None) -> None:
     client = settings.oauth_client(system_time)
     if client is None or settings.oauth is None or settings.oauth.authorize_url is None:
         raise UsageError("the config needs an [oauth] section with authorize_url; see docs/providers.md")
-    page, verifier = client.consent_page(settings.oauth.authorize_url)
-    print(f"Open this page on any device, and agree:\n\n{page}\n\nThe browser then lands on a page that does not load.")
-    client.redeem(typer.prompt("Paste the address of that page"), verifier)
-    print("Logged in. Next: pbem doctor")
+    user = (settings.imap and settings.imap.user) or settings.address
+    page, verifier = client.consent_page(settings.oauth.authorize_url, user)
+    print(f"Open this page on any device, sign in as {user} and not as yourself, and agree:\n\n{page}\n")
+    client.redeem(typer.prompt("The browser then lands on a page that does not load. Paste its address"), verifier)
+    print("The provider gave a token. Next: pbem doctor, which tries it on the mailbox")
 
 
 def doctor(

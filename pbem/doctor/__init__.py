@@ -49,8 +49,10 @@ def examine(config: Config, patience: float) -> Iterator[Finding]:
             else:
                 search = _at_listener(config, cleanup)
                 yield Finding("ok", "the SMTP listener has its port")
-        except (Unavailable, *IMAP_ERRORS) as error:
+        except Unavailable as error:
             yield Finding("change", str(error))
+        except IMAP_ERRORS as error:
+            yield Finding("change", str(config.account(config.imap, oauth).failure(error) if config.imap else error))
         yield from is_personal(config, heads)
         try:
             if config.smtp:

@@ -9,7 +9,7 @@ from imapclient import IMAPClient
 
 from pbem.config import Config
 from pbem.doctor.findings import Finding
-from pbem.providers import OWN_MAILBOX, PROVIDERS
+from pbem.providers import OWN_MAILBOX, PROVIDERS, registered_domain
 from pbem.reading.message import headers, mime
 from pbem.reading.message.tokens import tokens_in
 from pbem.transport.folder import Folder
@@ -18,7 +18,6 @@ _SAMPLE = 30
 _MANY_OTHERS = 3
 """A new mailbox has a welcome or two."""
 _HOST = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*")
-_UNDER_A_COUNTRY = re.compile(r"(?:co|com|org|net|ac|edu|gov|ne|or)\.[a-z]{2}")
 
 
 def latest_heads(client: IMAPClient, folder: str) -> list[Message]:
@@ -45,7 +44,7 @@ def is_personal(config: Config, heads: Sequence[Message]) -> Iterator[Finding]:
 def authserv_id(config: Config, heads: Sequence[Message]) -> Iterator[Finding]:
     """A provider may name another host from mail to mail, and put its verdict under a third. So advise its domain."""
     results = [headers.raw_values(head, "Authentication-Results") for head in heads]
-    on_top = Counter(_domain(_host(each[0])) for each in results if each)
+    on_top = Counter(registered_domain(_host(each[0])) for each in results if each)
     domain = on_top.most_common(1)[0][0] if on_top else ""
     trusted = (config.trusted_authserv_id or "").lower().strip(".")
     if not domain:
@@ -54,8 +53,8 @@ def authserv_id(config: Config, heads: Sequence[Message]) -> Iterator[Finding]:
                 "note", "the provider does not name itself in Authentication-Results: leave trusted_authserv_id out"
             )
         return
-    known = {_domain(each.authserv_id): each.authserv_id for each in PROVIDERS if each.authserv_id}
-    theirs = [value for each in results for value in each if _domain(_host(value)) == domain]
+    known = {registered_domain(each.authserv_id): each.authserv_id for each in PROVIDERS if each.authserv_id}
+    theirs = [value for each in results for value in each if registered_domain(_host(value)) == domain]
     needed = {_host(value) for value in theirs if "dmarc=" in value.lower().replace(" ", "")} or {_host(theirs[0])}
     needed |= {known[domain]} if domain in known else set()
     advice = f'set trusted_authserv_id = "{known.get(domain, domain)}"'
@@ -70,8 +69,3 @@ def authserv_id(config: Config, heads: Sequence[Message]) -> Iterator[Finding]:
 def _host(result: str) -> str:
     first = "".join(result.partition(";")[0].lower().split()[:1]).rstrip(".")
     return first if _HOST.fullmatch(first) else ""
-
-
-def _domain(host: str) -> str:
-    labels = host.split(".")
-    return ".".join(labels[-3 if _UNDER_A_COUNTRY.fullmatch(".".join(labels[-2:])) else -2 :])

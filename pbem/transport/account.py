@@ -60,10 +60,7 @@ class Account:
         return f"the {self.protocol} server {self.host}:{self.port}"
 
     def tls(self) -> ssl.SSLContext:
-        try:
-            return tls_context(self.ca_file)
-        except OSError as error:
-            raise Untrusted(f"cannot use ca_file {self.ca_file}: {self.words(error)}") from None
+        return tls_context(self.ca_file)
 
     def words(self, said: object) -> str:
         """What a server said, on one line, and without anything secret that it may have echoed."""
@@ -94,11 +91,17 @@ class Account:
             return Untrusted(f"the TLS certificate of {self} is not trusted ({error.verify_message}); {advice}")
         if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
             return Misconfigured(f'{self} does not speak TLS from the start; try security = "starttls"')
-        return Unavailable(f"cannot reach {self}: {self.words(error)}")
+        words = self.words(error)
+        if self.oauth and "authenticated but not connected" in words:
+            words += f"; if this lasts, the token is for another account: run `pbem login` and sign in as {self.user}"
+        return Unavailable(f"cannot reach {self}: {words}")
 
 
 def tls_context(ca_file: Path | None) -> ssl.SSLContext:
-    context = ssl.create_default_context(cafile=ca_file)
+    try:
+        context = ssl.create_default_context(cafile=ca_file)
+    except OSError as error:
+        raise Untrusted(f"cannot use ca_file {ca_file}: {error}") from None
     if ca_file:  # from Python 3.13, strict checks refuse a home-made authority that has no keyUsage
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context

@@ -1,6 +1,5 @@
 """OAuth2: trades a refresh token for access tokens, and keeps the newest refresh token that the provider gave."""
 
-import base64
 import hashlib
 import json
 import os
@@ -8,13 +7,14 @@ import secrets
 import threading
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import parse_qs, urlencode, urlsplit
-from urllib.request import urlopen
+from urllib.parse import parse_qsl
 
+from authlib.integrations.httpx_client import OAuth2Client, OAuthError
+from httpx2 import HTTPError, Response
+
+from pbem.delivery.refusals import fit_to_show
 from pbem.transport.account import Misconfigured, Now, RefusedLogin, Unavailable, tls_context
 
 REDIRECT = "http://localhost"
@@ -49,56 +49,61 @@ class OAuth:
     def discard(self) -> None:
         self._access = None
 
-    def consent_page(self, authorize_url: str) -> tuple[str, str]:
+    def consent_page(self, authorize_url: str, user: str) -> tuple[str, str]:
         """The address at which the host gives consent, and the verifier that `redeem` needs."""
         verifier = secrets.token_urlsafe(48)
-        challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
-        query = {
-            "client_id": self.client_id,
-            "response_type": "code",
-            "redirect_uri": REDIRECT,
-            "scope": self.scope or "",
-            "code_challenge": challenge,
-            "code_challenge_method": "S256",
-            "access_type": "offline",
-            "prompt": "consent",
-        }
-        return f"{authorize_url}?{urlencode(query)}", verifier
+        with self._client() as client:
+            page, _ = client.create_authorization_url(
+                authorize_url, code_verifier=verifier, login_hint=user, access_type="offline", prompt="consent"
+            )
+        return page, verifier
 
     def redeem(self, landed_at: str, verifier: str) -> None:
-        codes = parse_qs(urlsplit(landed_at.strip()).query).get("code")
-        if not codes:
+        answer = dict(parse_qsl(landed_at.strip().partition("#")[0].partition("?")[2]))
+        if "error" in answer:
+            raise _refusal(answer["error"], answer.get("error_description"))
+        if "code" not in answer:
             raise Misconfigured(f"that address holds no code; it should start with {REDIRECT}/?code=")
-        self._ask(grant_type="authorization_code", code=codes[0], redirect_uri=REDIRECT, code_verifier=verifier)
+        self._ask(grant_type="authorization_code", code=answer["code"], code_verifier=verifier, scope=self.scope)
         if self._saved() is None:
             raise Misconfigured("the provider gave no refresh token; check that oauth.scope asks for offline access")
 
-    def _ask(self, **grant: str) -> tuple[str, datetime]:
-        form = {"client_id": self.client_id, "client_secret": self.client_secret, "scope": self.scope, **grant}
-        data = urlencode({key: value for key, value in form.items() if value}).encode()
+    def _client(self) -> OAuth2Client:
+        return OAuth2Client(
+            self.client_id,
+            self.client_secret,
+            token_endpoint_auth_method="client_secret_post" if self.client_secret else "none",
+            scope=self.scope,
+            redirect_uri=REDIRECT,
+            code_challenge_method="S256",
+            verify=tls_context(self.ca_file),
+            timeout=30,
+            event_hooks={"response": [_raise_if_busy]},
+        )
+
+    def _ask(self, **grant: Any) -> tuple[str, datetime]:
         try:
-            context = tls_context(self.ca_file)
-            with urlopen(self.token_url, data, timeout=30, context=context) as response:
-                answer = json.load(response)
-            token, lifetime = str(answer["access_token"]), float(answer.get("expires_in", 3600))
+            with self._client() as client:
+                answer = client.fetch_token(self.token_url, **grant)
             if answer.get("refresh_token"):
                 self._save(answer["refresh_token"])
-        except HTTPError as error:
-            if error.code in (400, 401, 403):
-                reason = _json(error.read()).get("error", error.reason)
-                raise RefusedLogin(f"the OAuth2 provider refused the login ({reason}); run `pbem login`") from None
-            raise Unavailable(f"the OAuth2 provider answered {error.code}") from None
-        except (OSError, HTTPException, ValueError, LookupError, TypeError) as error:
-            raise Unavailable(f"no OAuth2 token from {self.token_url}: {error}") from None
-        return token, self.now() + timedelta(seconds=lifetime * 0.9)
+            lifetime = timedelta(seconds=float(answer.get("expires_in", 3600)))
+            return str(answer["access_token"]), self.now() + lifetime * 0.9
+        except OAuthError as error:
+            raise _refusal(error.error, error.description) from None
+        except (OSError, ImportError, HTTPError, ValueError, LookupError, TypeError) as error:
+            raise Unavailable(f"no OAuth2 token from {self.token_url}: {fit_to_show(str(error))}") from None
 
     def _origin(self) -> str:
         """A saved token is dropped when the host puts another one into the config."""
         return hashlib.sha256(f"{self.client_id} {self.refresh_token}".encode()).hexdigest()
 
     def _saved(self) -> str | None:
-        saved = _json(self.saved_in.read_bytes()) if self.saved_in.exists() else {}
-        return saved.get("refresh_token") if saved.get("origin") == self._origin() else None
+        try:
+            saved = json.loads(self.saved_in.read_bytes())
+            return str(saved["refresh_token"]) if saved["origin"] == self._origin() else None
+        except (FileNotFoundError, ValueError, LookupError, TypeError):
+            return None
 
     def _save(self, refresh_token: str) -> None:
         self.saved_in.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -110,9 +115,16 @@ class OAuth:
         partial.replace(self.saved_in)
 
 
-def _json(data: bytes) -> dict[str, Any]:
-    try:
-        parsed = json.loads(data)
-    except ValueError:
-        return {}
-    return parsed if isinstance(parsed, dict) else {}
+def _raise_if_busy(response: Response) -> None:
+    if response.status_code not in (400, 401, 403):
+        response.raise_for_status()
+
+
+def _refusal(code: object, description: object) -> Unavailable:
+    """The codes are those of RFC 6749."""
+    words = fit_to_show(f"{code}: {description}" if description else str(code))
+    needs_consent = code in ("invalid_grant", "access_denied", "interaction_required")
+    advice = (
+        "run `pbem login` and agree" if needs_consent else "check [oauth] against the application that you registered"
+    )
+    return RefusedLogin(f"the OAuth2 provider refused the login ({words}); {advice}")

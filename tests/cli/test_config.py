@@ -15,9 +15,7 @@ SAVED = {
     "with CR": lambda text: text.replace("\n", "\r").encode(),
     "as UTF-16": lambda text: text.encode("utf-16"),
     "as Windows-1252": lambda text: text.encode("cp1252"),
-    "in a code fence": lambda text: f"```toml\n{text}```\n".encode(),
     "with capitals": lambda text: text.replace('"en"', '"EN"').replace('"second"', '"Second"').encode(),
-    "with non-breaking spaces": lambda text: text.replace(" = ", "\xa0=\xa0").encode(),
 }
 
 
@@ -62,6 +60,20 @@ def test_how_an_editor_saves_a_file_changes_nothing(tmp_path, how):
 def test_a_bad_config_gets_one_line(pbem, text, message):
     Path("config.toml").write_text(text)
     assert message in pbem("doctor" if "rules" in text else "serve", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"```toml\nlanguage = 'en'\n```", "line 1, column 1); delete the code fence"),
+        ("\nlanguage\xa0= 'en'".encode(), "line 2, column 9); delete or retype the no-break space"),
+        ("language = “en”".encode("cp1252"), "retype the left double quotation mark"),
+        ("language = 'en'".encode("utf-16-le"), "save the file as UTF-8"),
+    ],
+)
+def test_an_odd_file_gets_its_cause_named(tmp_path, data, cause):
+    with pytest.raises(FileError, match=re.escape(cause)):
+        load_config(saved(tmp_path, data))
 
 
 @pytest.mark.parametrize("company", ["Vendre", "STATUS", "deux", "ACIER"])

@@ -1,6 +1,5 @@
-"""`pbem init`, `pbem doctor` and `pbem mail show`."""
+"""`pbem doctor` and `pbem mail show`."""
 
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,6 @@ import pytest
 from pbem.config import Config
 from pbem.doctor import connecting, examine
 from pbem.engine.checking import checked
-from pbem.providers import OWN_MAILBOX
 from pbem.reading.message.headers import dmarc_failed
 from tests.support.mails import SERVER
 from tests.support.servers import free_port
@@ -34,11 +32,6 @@ def doctor(tmp_path, dovecot, relay, monkeypatch):
         return "\n".join(f"{finding.verdict} {finding.text}" for finding in examine(config, 5))
 
     return run
-
-
-def init(host, address, own=""):
-    said = host.says("init", "--force", typed=f"{address}\n\n\n\n\n{own}\n")
-    return said, tomllib.loads((host.folder / "config.toml").read_text())
 
 
 def test_the_doctor_shows_progress_names_the_junk_folder_and_mails_the_host(doctor, relay):
@@ -79,15 +72,6 @@ def test_the_advised_authserv_id_sees_a_failure_on_any_of_the_providers_hosts(do
     assert dmarc_failed(results("fail", 2), advised) and advised != "co.uk"
     assert "ok trusted_authserv_id" in doctor(trusted_authserv_id=advised)
     assert "change forged mail can pass" in doctor(trusted_authserv_id=f"bimi.{advised}")
-
-
-@pytest.mark.slow
-def test_init_knows_a_providers_other_domains_and_warns_against_a_personal_mailbox(host):
-    said, config = init(host, "game@hotmail.de")
-    assert config["imap"]["host"] == "outlook.office365.com" and "oauth" in config and "Azure directory" in said
-    said, config = init(host, "me@yahoo.com.br", own="me@yahoo.com.br")
-    assert (config["imap"]["host"], config["trusted_authserv_id"]) == ("imap.mail.yahoo.com", "yahoo.com")
-    assert OWN_MAILBOX in said and "Warning" in said and config["organisers"] == []
 
 
 def test_mail_show_says_how_a_mail_was_read_and_gives_no_order_away(pbem, make_world):

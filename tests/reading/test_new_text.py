@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.reading.mail import open_mail
-from pbem.reading.message.quotes import DOUBT, QUOTE
+from pbem.reading.message.marks import DOUBT, QUOTE
 from tests.support.clients import BLOCK, WROTE, mail_of, marked
 
 MARKER = "--- Write your orders above this line ---"

@@ -4,7 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.transport.account import Misconfigured
+from pbem.config import Config
+from pbem.doctor import connecting, examine
+from pbem.engine.checking import checked
+from pbem.transport.account import Misconfigured, Unavailable
+from tests.support.imap_quirks import QuirkyImap
+from tests.support.mails import SERVER
 from tests.support.servers import Dovecot, TokenServer
 
 
@@ -40,3 +45,28 @@ def test_a_revoked_token_says_what_to_do(make_world, provider, relay):
     oauth = {"token_url": f"{provider.url}/token", "client_id": "pbem", "refresh_token": "revoked"}
     with pytest.raises(Misconfigured, match=r"invalid_grant.*pbem login"):
         make_world(smtp=relay.settings | {"password": None}, oauth=oauth).server.sender.carrier.open()
+
+
+@pytest.mark.parametrize("answer", [(429, {"error": "slow"}), (503, {}), (200, []), (200, {"expires_in": 1})])
+def test_a_provider_in_trouble_is_waited_for(make_world, provider, relay, answer):
+    provider.answer = lambda *_: answer
+    oauth = {"token_url": f"{provider.url}/token", "client_id": "pbem", "refresh_token": "refresh-0"}
+    with pytest.raises(Unavailable, match="no OAuth2 token") as caught:
+        make_world(smtp=relay.settings | {"password": None}, oauth=oauth).server.sender.carrier.open()
+    assert not isinstance(caught.value, Misconfigured)
+
+
+def test_the_doctor_knows_a_token_for_another_account(provider, dovecot, tmp_path, monkeypatch):
+    monkeypatch.setattr(connecting, "USUAL", {"IMAP": []})
+    oauth = {"token_url": f"{provider.url}/token", "client_id": "pbem", "refresh_token": "refresh-0"}
+    with QuirkyImap(dovecot) as imap:
+        imap.on("AUTHENTICATE", "{tag} OK Logged in")
+        imap.on("LIST", "{tag} BAD User is authenticated but not connected.")
+        keys = {
+            "address": SERVER,
+            "data_dir": str(tmp_path),
+            "oauth": oauth,
+            "imap": imap.settings | {"password": None},
+        }
+        (change,) = (each.text for each in examine(checked(Config, keys), 0) if each.verdict == "change")
+    assert f"run `pbem login` and sign in as {SERVER}" in change

@@ -13,7 +13,7 @@ from pbem.reading.message.bounces import Failure
 from pbem.reading.message.parts import Text
 from pbem.reading.message.tokens import tokens_in
 
-__all__ = ["Body", "Mail", "open_mail"]
+__all__ = ["Body", "Mail", "html_body", "open_mail"]
 
 _RECIPIENT_HEADERS = ("X-Original-To", "Delivered-To", "Envelope-To", "To", "Cc")
 
