@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext, suppress
 from datetime import datetime, timedelta
-from typing import Self
+from typing import NamedTuple, Self
 
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
@@ -20,10 +20,8 @@ from pbem.housekeeping import Housekeeping
 from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.message.tokens import TOKEN
 from pbem.referee.referee import Referee
-from pbem.referee.schedule.timers import give_back_time
 from pbem.reports.composer import Composer
 from pbem.store import marks
-from pbem.store.clock_steps import pull_back
 from pbem.store.database import Database, cause
 from pbem.store.locks import sole_use
 from pbem.transport.account import Misconfigured, Now, Unavailable
@@ -31,7 +29,7 @@ from pbem.transport.carriers import Carrier, MaildirCarrier, Relay
 from pbem.transport.listener import Listener
 from pbem.transport.poller import Poller
 from pbem.transport.sender import Sender
-from pbem.transport.trimming import Keep
+from pbem.trimming import Keep
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +38,15 @@ _UPKEEP_EVERY = 0.9
 """Seconds. It mostly falls in an idle turn of the loop, and so delays no receipt."""
 _SUSPENDED_AFTER = 120
 """Seconds of real time between two turns of the loop that mean that the machine slept."""
+_USUAL_GAP = timedelta(minutes=30)
+_GAP_DOUBTED_FOR = timedelta(minutes=5)
+
+
+class _Gap(NamedTuple):
+    """A long time between two runs. The server was off, or the clock is wrong."""
+
+    since: datetime
+    found_at: datetime
 
 
 def collect_garbage_seldom() -> None:
@@ -67,6 +74,7 @@ class Server:
         self._upkeep_at = -math.inf
         self._fault = ""
         self._was_down = False
+        self._gap: _Gap | None = None
 
     def __enter__(self) -> Self:
         config, now = self.config, self.now
@@ -107,6 +115,7 @@ class Server:
 
     def start(self, when_ready: Callable[[], object] = lambda: None) -> None:
         """Raises `Misconfigured` where the server cannot work. A mail server that is merely down is tried again."""
+        self._gap = self._find_gap()
         if self.listener and (listen := self.config.listener):
             self._was_down = True
             self.port = self.listener.start(listen.host, listen.port)
@@ -121,11 +130,12 @@ class Server:
 
     def once(self) -> None:
         """Read the mailbox, do what is due, send, and return. Raises `Unavailable` after doing what it could."""
-        self.listener = None
+        self.listener, self._gap = None, self._find_gap()
         trouble = self._poll_now()
         self._run_upkeep()
         self.sender.send_due(self.stopping)
         self.work(self.poller.read_up_to if self.poller else None)
+        self._gap = None
         self.referee.run_upkeep()
         self.housekeeping.tidy()
         self._beat(mode="once")
@@ -149,6 +159,9 @@ class Server:
         timer_is_due = timer_at is not None and read_up_to is not None and timer_at <= read_up_to
         if self.poller and not self.poller.is_held_back and timer_at and not timer_is_due and timer_at <= self.now():
             self.poller.hurry.set()
+        if self._gap and not mail_at and timedelta() <= self.now() - self._gap.found_at < _GAP_DOUBTED_FOR:
+            # On this first look, only a mail that arrived after a timer shows that its time has really come.
+            timer_is_due = timer_is_due and timer_at is not None and timer_at <= self._gap.since
         if not (mail_at or timer_is_due):
             return False
         is_mail_next = mail_at and not (timer_is_due and timer_at and timer_at < mail_at)
@@ -206,19 +219,19 @@ class Server:
                     self._note_alive(session, self.now())
 
     def _run_upkeep(self) -> None:
-        """Before any mail or timer, act on a step of the clock, a restore, and players whom mail does not reach."""
-        if self._beat_at is None or self.now() < self._beat_at:
-            with self.database.transaction() as session:
-                pull_back(session, self.now())
-            self._beat_at = None
         self.referee.run_upkeep()
         self._upkeep_at = time.monotonic()
+
+    def _find_gap(self) -> _Gap | None:
+        """Call it before anything else reads the clock."""
+        gap = _Gap(self.referee.last_look(), self.now())
+        return gap if gap.found_at - gap.since > _USUAL_GAP else None
 
     def _make_up_for_outage(self) -> None:
         if self.listener and (self._was_down or self.listener.turned_away):
             with self.referee.transaction() as tx:
                 if down_since := _last_listened(tx.session):
-                    give_back_time(tx, down_since)
+                    self.referee.make_up_for_outage(tx, down_since)
                 marks.set_mark(tx.session, marks.LISTENED, tx.now)
             self.listener.turned_away = False
         self._was_down = False
@@ -233,7 +246,6 @@ class Server:
 
     def _note_alive(self, session: Session, now: datetime) -> None:
         """A run that has a listener in its config and does not listen, as with `--once`, leaves the outage standing."""
-        pull_back(session, now)
         if not self.config.listener:
             marks.set_mark(session, marks.LISTENED, "")
         elif not self.listener:

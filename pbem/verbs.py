@@ -19,7 +19,9 @@ class Argument(Enum):
     ADDRESS = auto()
     GUESTS = auto()  # addresses or names, one argument each
     PLAYER = auto()  # a name
+    OPTIONAL_PLAYER = auto()
     PLAYER_AND_ADDRESS = auto()
+    BID_OR_OFF = auto()  # the words of a bid, as in BID 50, or OFF
     CHOICE = auto()  # one of the verb's choices
     OPTIONAL_CHOICE = auto()
     NUMBER = auto()
@@ -37,7 +39,8 @@ class Argument(Enum):
 
 
 OWN_WORDS = frozenset(
-    Argument[name] for name in ("GAME", "GUESTS", "PLAYER", "PLAYER_AND_ADDRESS", "NAME", "TEXT", "PLAYER_AND_TEXT")
+    Argument[name]
+    for name in ("GAME", "GUESTS", "PLAYER", "OPTIONAL_PLAYER", "PLAYER_AND_ADDRESS", "NAME", "TEXT", "PLAYER_AND_TEXT")
 )
 """Arguments that hold the sender's own words, which are never translated."""
 
@@ -120,6 +123,7 @@ _ROWS = (
     Verb("READY", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=1, steers_orders=True),
     Verb("CANCEL", _T.ORDERS, who=Who.PLAYER, when=LIVE, rank=-1, steers_orders=True),
     Verb("UNDO", _T.ORDERS, _A.OPTIONAL_CHOICE, ("", "OFF"), Who.PLAYER, OPEN, rank=-2, choices=_ON_OFF, is_final=True),
+    Verb("ALWAYS", _T.ORDERS, _A.BID_OR_OFF, ("BID 50", "OFF"), Who.PLAYER, LIVE, rank=-1),
     Verb("YES", _T.ORDERS, needs_game=False),
     Verb("NO", _T.ORDERS, reach=_OWN, needs_game=False, stands_alone=True),
 
@@ -133,15 +137,17 @@ _ROWS = (
     Verb("NUDGE", _T.TABLE, _A.PLAYER, ("Bob",), Who.PLAYER, (*_LOBBY, *_RUNNING), is_final=True),
     Verb("AWAY", _T.TABLE, _A.ABSENCE, ("until 3 January", "from 10 January until 15 January", "OFF"), Who.PLAYER,
          LIVE, is_final=True),
+    Verb("AUTO", _T.TABLE, _A.OPTIONAL_PLAYER, ("", "Bob"), Who.PLAYER, LIVE, rank=3, is_final=True),
     Verb("RESIGN", _T.TABLE, _A.OPTIONAL_GAME, who=Who.PLAYER, when=LIVE, rank=3, is_final=True, stands_alone=True),
 
     Verb("TIMEZONE", _T.SETTINGS, _A.ZONE, ("Paris",), reach=_OWN, rank=-3, needs_game=False),
     Verb("QUIET", _T.SETTINGS, _A.HOURS, ("22-8",), reach=_OWN, needs_game=False),
     Verb("CALENDAR", _T.SETTINGS, _A.CHOICE, _ON_OFF, reach=_OWN, choices=_ON_OFF, needs_game=False),
-    Verb("REPORTS", _T.SETTINGS, _A.CHOICE, ("MINE", "ALL"), reach=_OWN, choices=("ALL", "MINE"), needs_game=False),
+    Verb("REPORTS", _T.SETTINGS, _A.CHOICE, ("MINE", "STEPS", "ALL"), reach=_OWN, choices=("ALL", "STEPS", "MINE"),
+         needs_game=False),
     Verb("LANGUAGE", _T.SETTINGS, _A.LANGUAGE, ("fr", "en"), reach=_OWN, rank=-3, needs_game=False),
     Verb("NAME", _T.SETTINGS, _A.NAME, ("Ann",), needs_game=False),
-    Verb("ADDRESS", _T.SETTINGS, _A.ADDRESS, ("me@example.org",), needs_game=False, is_final=True),
+    Verb("ADDRESS", _T.SETTINGS, _A.ADDRESS, ("me@example.org",), reach=Reach.NOTHING, needs_game=False),
     Verb("STOP", _T.SETTINGS, reach=_OWN, rank=4, needs_game=False, is_final=True, stands_alone=True),
 
     Verb("NEW", _T.SETUP, _A.GAME, ("friday",), reach=Reach.ENTRY, rank=-4, is_final=True, needs_yes=True),
@@ -175,6 +181,9 @@ _ROWS = (
 
     Verb("TAKE_SEAT", None, rank=-4, needs_game=False),
     Verb("ADMIT", None, _A.ADDRESS, who=Who.ORGANISER, when=OPEN),
+    Verb("GIVE_SEAT", None, _A.ADDRESS, who=Who.ORGANISER, when=_LOBBY, is_final=True),
+    Verb("HAND_OVER", None, _A.ADDRESS, who=Who.PLAYER, when=LIVE, is_final=True),
+    Verb("ASK_NEW_ADDRESS", None, _A.ADDRESS, needs_game=False, is_final=True),
     Verb("ALIAS", None, _A.ADDRESS, needs_game=False),
     Verb("MOVE", None, _A.ADDRESS, needs_game=False),
 )

@@ -42,6 +42,7 @@ class Denied(Reason):
     NOT_RUNNING = auto()
     ALREADY_STARTED = auto()
     ALREADY_IN = auto()
+    ASKED_ALREADY = auto()
     NO_SUCH_PLAYER = auto()
     NO_ORDERS = auto()
     NOTHING_TO_CONFIRM = auto()

@@ -5,6 +5,7 @@ They name games and members by id, so they stay good after a rollback.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from pbem.referee.game import Table
@@ -23,7 +24,14 @@ class Changed:
 
 @dataclass(frozen=True, slots=True)
 class Moved(Changed):
-    """A game began, or a turn was played: a new wait opens, and everyone gets a report."""
+    """A game began, or a turn was played: a new wait opens, and reports go out."""
+
+
+@dataclass(frozen=True, slots=True)
+class LookAgain(Changed):
+    """A deadline has passed, but waits for mail that has not left."""
+
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +42,8 @@ class Announcement(Changed):
     at_once: bool = False
     author_id: int | None = None
     only_for_id: int | None = None
+    is_worth_a_mail: bool = True
+    """If not, it waits for the reader's next mail, however long that takes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +126,11 @@ def announcement(
 def question(address: str, offer: Offer, table: Table | None, asks: str, /, **facts: Any) -> Send:
     """A mail that asks someone else for a YES. `asks` picks its wording in mails/confirm.j2."""
     return Send(address, "confirm", "confirm", table.game.id if table else None, {"question": asks, **facts}, (), offer)
+
+
+def own_question(offer: Offer, asks: str, /, **facts: Any) -> Changes:
+    """The same, as the answer to the caller. Only someone who reads their mail can then agree."""
+    return [Answer("confirm", "confirm", lambda: {"question": asks, **facts}), offer]
 
 
 def notice(address: str, *notes: Note, table: Table | None = None) -> Send:

@@ -3,15 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from pbem.referee import postponed
 from pbem.referee.caller import Caller
-from pbem.referee.changes import Announcement, CatchUp, Change, Changed, Moved, NewClock, Send
+from pbem.referee.changes import Announcement, CatchUp, Change, Changed, LookAgain, Moved, NewClock, Send
 from pbem.referee.outbound.bulletins import are_due, send_unheard, store_bulletin
+from pbem.referee.outbound.nudges import due_nudges
 from pbem.referee.outbound.outbox import post
 from pbem.referee.outbound.replies import Replier, Verdict
 from pbem.referee.outbound.reports import due_a_report, report_to
 from pbem.referee.play.advance import advance
-from pbem.referee.schedule.deadlines import refit, set_alarm
+from pbem.referee.schedule.deadlines import close_wait, update_deadline
+from pbem.referee.schedule.pauses import end_pause_if_due
+from pbem.referee.schedule.timers import set_timer
 from pbem.referee.transaction import Transaction
+from pbem.statuses import Role, Status
 
 C = TypeVar("C")
 
@@ -35,21 +40,27 @@ def finish(
         _send(tx, mail)
     if replier and may_answer:
         replier.answer(verdict)
+    look_again = {each.game_id: each.at for each in _only(LookAgain, changes)}
     for table in map(tx.table, _games(changes)):
         if are_due(tx, table):
             send_unheard(tx, table)
-        set_alarm(table)
+        set_timer(tx, table, look_again.get(table.game.id))
 
 
 def _move_games(tx: Transaction, changes: list[Change]) -> list[Change]:
     """Returns the changes, with all that followed from them."""
-    for game_id in _games(changes):
-        changes += advance(tx, tx.table(game_id), has_moved=Moved(game_id) in changes)
     for address in {each.address for each in _only(NewClock, changes)}:
-        for table in tx.tables_of(address):
-            if any(player.address == address for player in table.awaited()):
-                refit(tx, table)
-                changes.append(Changed(table.game.id))
+        changes += [Changed(game_id) for game_id in tx.games_of(address, [Role.PLAYER]).values()]
+    for table in map(tx.table, _games(changes)):
+        game = table.game
+        changes += end_pause_if_due(tx, table)
+        changes += advance(tx, table, has_moved=Moved(game.id) in changes)
+        if Moved(game.id) in changes:
+            close_wait(tx, table)
+        if game.restored_at and game.status == Status.RUNNING and game.deadline_at is None:
+            postponed.release(tx.session, game)
+        update_deadline(tx, table)
+        changes += due_nudges(tx, table)
     return changes
 
 

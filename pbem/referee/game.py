@@ -1,59 +1,23 @@
-"""One game with its members, and the position that replaying its orders gives."""
+"""One game with its members: whose turn it is, and what each may see."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import lru_cache
-from typing import NamedTuple
+from itertools import takewhile
 
 from pbem.engine.happenings import Happening
 from pbem.engine.orders import Order, parse_order
-from pbem.engine.play import play_turn
-from pbem.engine.record import Record, Replay, Step, replay, result_of
+from pbem.engine.record import Record, Step, result_of
 from pbem.engine.rules import Rules
-from pbem.engine.state import Board, State
-from pbem.engine.stored_rules import stored_rules
+from pbem.engine.state import Board
 from pbem.referee.names import shown
-from pbem.referee.standing_orders import for_phase
+from pbem.referee.positions import Place, Position, position_of, rules_in
+from pbem.referee.standing_orders import both_kinds, for_phase
 from pbem.reports.views import GameView
 from pbem.statuses import LIVE, OPEN, Control, Role, Status
 from pbem.store.tables import Game, Member
-
-
-class Place(NamedTuple):
-    """A point in a game. It is stored, so it counts only what no change to the engine can alter."""
-
-    step: int
-    """The open step, counted from 1."""
-    turn: int
-    """How many of its turns have been played."""
-
-
-@dataclass(frozen=True, slots=True)
-class Position:
-    """Shared between readers, so never changed."""
-
-    finished: Replay
-    """Up to the last finished step."""
-    state: State
-    happenings: tuple[Happening, ...]
-
-
-@lru_cache(maxsize=32)
-def _rules(text: str) -> Rules:
-    return stored_rules(json.loads(text))
-
-
-@lru_cache(maxsize=256)
-def _position(seed: str, rules: str, players: int, steps: str, turns: str) -> Position:
-    played = tuple(map(Step.from_json, json.loads(steps)))
-    finished = replay(Record(bytes.fromhex(seed), _rules(rules), ("",) * players, played))
-    state, happenings = finished.states[-1], list(finished.happenings)
-    for orders in json.loads(turns):
-        state, more = play_turn(state, [parse_order(order) for order in orders])
-        happenings += more
-    return Position(finished, state, tuple(happenings))
+from pbem.store.tables.timing import Cause, Delay
 
 
 def orders_in(stored: str | None) -> tuple[Order, ...] | None:
@@ -69,7 +33,7 @@ class Table:
 
     @property
     def rules(self) -> Rules:
-        return _rules(self.game.rules)
+        return rules_in(self.game.rules)
 
     @property
     def period(self) -> timedelta:
@@ -87,8 +51,7 @@ class Table:
 
     @property
     def position(self) -> Position:
-        game = self.game
-        return _position(game.seed, game.rules, len(self.players), game.steps, game.turns)
+        return position_of(self.game, len(self.players))
 
     @property
     def board(self) -> Board:
@@ -106,24 +69,25 @@ class Table:
 
     @property
     def place(self) -> Place:
-        return Place(len(self.position.finished.states), self.board.turns_played)
+        return self.position.place
+
+    @property
+    def steps_left(self) -> int:
+        """The open one included."""
+        return 2 * self.rules.years + 2 - self.place.step
 
     def seen_by(self, member: Member) -> Place | None:
         """Where this member's last report ended, or None before their first."""
         return Place(member.seen, member.seen_turn) if member.seen else None
 
     def news_since(self, place: Place | None) -> tuple[Happening, ...]:
-        happenings = self.position.happenings
-        return happenings if place is None else happenings[len(self._position_at(place).happenings) :]
+        return self.position.happenings if place is None else self.position.news_since(place)
 
-    def _position_at(self, place: Place) -> Position:
-        game, steps = self.game, json.loads(self.game.steps)
-        turns = json.loads(game.turns)
-        if place.step <= len(steps):
-            order = self.position.finished.states[place.step - 1].board.order
-            turns = [steps[place.step - 1]["orders"][seat] for seat in order]
-        played = json.dumps(steps[: place.step - 1]), json.dumps(turns[: place.turn])
-        return _position(game.seed, game.rules, len(self.players), *played)
+    def delays(self, *causes: Cause, of: Member | None = None) -> list[Delay]:
+        return [each for each in self.game.delays if each.cause in causes and (of is None or each.seat == of.seat)]
+
+    def change_delays(self, *, add: Sequence[Delay] = (), remove: Sequence[Delay] = ()) -> None:
+        self.game.delays = (*(each for each in self.game.delays if each not in remove), *add)
 
     def member(self, address: str) -> Member | None:
         return next((member for member in self.members if member.address == address), None)
@@ -134,21 +98,52 @@ class Table:
         return self.game.status in OPEN and address in waiting
 
     def up(self) -> list[Member]:
-        """The players whose orders run next."""
+        """The players whose orders run next, once none of them is awaited."""
         if self.game.status not in LIVE:
             return []
         board, players = self.board, self.players
-        one_at_a_time = self.game.pace == "turn" and board.phase != "auction"
-        return [players[seat] for seat in board.yet_to_play[: 1 if one_at_a_time else None]]
+        rest = [players[seat] for seat in board.yet_to_play]
+        if self.game.pace != "turn" or board.phase == "auction":
+            return rest
+        if self.is_final_round_in_turns and self._decides(rest[0]):
+            return [rest[0], *takewhile(lambda player: not player.market_held, rest[1:])]
+        return rest[:1]
+
+    @property
+    def is_final_round_in_turns(self) -> bool:
+        """Everyone is then asked at once, except those who WAIT to see the turns before their own."""
+        return self.game.pace == "turn" and self.game.status in LIVE and self.board.phase == "final"
 
     def standing(self, member: Member) -> tuple[Order, ...] | None:
         return orders_in(member.bid if self.board.phase == "auction" else member.market)
 
     def awaited(self) -> list[Member]:
-        return [player for player in self.up() if player.control == Control.PERSON and not self._is_ready(player)]
+        asked = self.up()
+        if self.is_final_round_in_turns:
+            later = (self.players[seat] for seat in self.board.yet_to_play[len(asked) :])
+            asked += [player for player in later if not player.market_held]
+        return [each for each in asked if self._decides(each) and not for_phase(each, self.board.phase).is_ready]
 
-    def _is_ready(self, player: Member) -> bool:
-        return for_phase(player, self.board.phase).is_ready
+    @property
+    def is_ready(self) -> bool:
+        """Whether the orders of those who are up can run."""
+        return {player.id for player in self.awaited()}.isdisjoint(player.id for player in self.up())
+
+    def _decides(self, player: Member) -> bool:
+        """Whether a person plays the seat, and has a real choice. Anyone can tell that from the board."""
+        if player.control != Control.PERSON:
+            return False
+        board, seat = self.board, player.seat or 0
+        if board.phase == "auction":
+            return board.cash[seat] > board.rules.auction.minimum
+        if board.cards[seat]:
+            return True
+        companies = sum(bool(shares[seat]) for shares in board.shares.values())
+        if board.phase == "final":
+            return companies > 1
+        # Where others trade first, their sales may bring any price down.
+        prices = map(board.buy_price, board.shares) if board.yet_to_play[0] == seat else board.rules.share_prices
+        return companies > 0 or any(price and price <= board.cash[seat] for price in prices)
 
     def owing(self) -> list[Member]:
         """Those awaited who have sent nothing."""
@@ -166,7 +161,8 @@ class Table:
 
     def add_step(self, orders: Sequence[Sequence[Order]]) -> None:
         step = Step(self.board.step, tuple(map(tuple, orders)))
-        self.game.steps, self.game.turns = json.dumps([*json.loads(self.game.steps), step.as_json()]), "[]"
+        earlier = "[" if self.game.steps == "[]" else f"{self.game.steps[:-1]}, "
+        self.game.steps, self.game.turns = f"{earlier}{json.dumps(step.as_json())}]", "[]"
 
     def add_turn(self, orders: Sequence[Order]) -> None:
         turns, order = [*json.loads(self.game.turns), list(map(str, orders))], self.board.order
@@ -191,7 +187,7 @@ class Table:
             hand=state.hands[own.seat or 0] if own and state else (),
             bid=orders_in(own.bid) if own else None,
             market=orders_in(own.market) if own else None,
-            held=own is not None and (own.bid_held or own.market_held),
+            held=own is not None and any(each.is_held and each.text for each in both_kinds(own)),
             awaited=tuple(player.seat or 0 for player in self.awaited()) if game.status == Status.RUNNING else (),
             deadline=game.deadline_at,
             bots=tuple(player.seat or 0 for player in players if player.control != Control.PERSON),

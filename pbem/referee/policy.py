@@ -17,6 +17,7 @@ class Limits(ReadingLimits):
     all_invitations_per_day: int = 200
     games_per_organiser: int = 10
     away_days: int = 14
+    organiser_days: int = 30
     talk_characters: int = 1000
     talk_per_day: int = 50
 

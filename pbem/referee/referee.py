@@ -15,15 +15,18 @@ from pbem.clock import system_time
 from pbem.referee import postponed
 from pbem.referee.admin.restoring import make_up_for_restore
 from pbem.referee.admin.unreachable import tell_organisers
+from pbem.referee.every_game import in_open_games
+from pbem.referee.finish import finish
 from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
 from pbem.referee.reviews import Reviews, UnderReview
 from pbem.referee.schedule.clock_watch import ClockWatch, steady_seconds
 from pbem.referee.schedule.prompts import note_arrival
-from pbem.referee.schedule.timers import ring
+from pbem.referee.schedule.timers import SENDERS_RETRY_WITHIN, do_what_is_due, give_back_time
 from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Composer
+from pbem.statuses import Status
 from pbem.store.database import Database
 from pbem.store.marks import RESTORED, alert
 from pbem.store.tables import Alert, Game, Incoming, Mark, Moment, Unreachable
@@ -55,7 +58,6 @@ class Referee:
         self._watch = ClockWatch()
         self._reviews = Reviews()
         self._has_run_upkeep = False
-        self.press, self.keep_house = self.composer, self.run_upkeep
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
@@ -88,6 +90,15 @@ class Referee:
                 postponed.release(tx.session)
         self._has_run_upkeep = True
 
+    def last_look(self) -> datetime:
+        """When the clock was last read, by this process or an earlier one."""
+        with self.reading() as tx:
+            return self._watch.last_seen(tx)
+
+    def make_up_for_outage(self, tx: Transaction, down_since: datetime) -> None:
+        is_near = col(Game.deadline_at) > down_since, col(Game.deadline_at) < tx.now + SENDERS_RETRY_WITHIN
+        in_open_games(tx, lambda table: give_back_time(tx, table, down_since), Game.status == Status.RUNNING, *is_near)
+
     def step(self, read_up_to: datetime | None) -> bool:
         """False if there was nothing to do. No timer after `read_up_to` is acted on; None holds them all."""
         if not self._has_run_upkeep:
@@ -109,7 +120,7 @@ class Referee:
                 if until:
                     game_id = tx.session.connection().execute(next_game, {"until": until}).scalar()
                 if until and game_id is not None:
-                    ring(tx, tx.table(game_id), until)
+                    finish(tx, do_what_is_due(tx, tx.table(game_id), until))
                     return True
                 if row is None:
                     return False
@@ -150,7 +161,8 @@ class Referee:
         if not self._watch.is_as_expected(now, seconds):
             with self.transaction() as tx:
                 now, seconds = tx.now, steady() if steady else None
-                self._watch.look_into(tx, seconds)
+                if mend := self._watch.look_into(tx, seconds):
+                    in_open_games(tx, mend)
         self._watch.note(now, seconds)
 
     def _set_aside(self, mail_id: int | None, game_id: int | None, error: Exception) -> None:

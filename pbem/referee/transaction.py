@@ -1,6 +1,6 @@
 """One database transaction, with the time, the host's settings, and the games and people loaded so far."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -28,6 +28,7 @@ _THEIR_GAMES = (
     .order_by(col(Game.id))
 )
 _PERSON = select(Person).where(col(Person.address) == bindparam("address"))
+_PEOPLE = select(Person).where(col(Person.address).in_(bindparam("addresses", expanding=True)))
 
 
 @dataclass
@@ -40,10 +41,6 @@ class Transaction:
     """Given where the transaction can be put off and tried again."""
     tables: dict[int, Table] = field(default_factory=dict)
     _people: dict[str, Person] = field(default_factory=dict)
-
-    @property
-    def press(self) -> Composer:
-        return self.composer
 
     def table(self, game_id: int) -> Table:
         if self.reviews and game_id in self.reviews.games:
@@ -86,6 +83,11 @@ class Transaction:
                 return None
             self._people[address] = person
         return self._people[address]
+
+    def load_people(self, addresses: Iterable[str]) -> None:
+        """One query is quicker than one for each."""
+        if missing := [address for address in addresses if address not in self._people]:
+            self._people |= {each.address: each for each in self.session.exec(_PEOPLE, params={"addresses": missing})}
 
     def person(self, address: str) -> Person:
         person = self.known(address)

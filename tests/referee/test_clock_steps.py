@@ -6,11 +6,10 @@ import pytest
 from sqlmodel import update
 
 from pbem.referee.referee import Referee
-from pbem.store.clock_steps import pull_back
 from pbem.store.tables import Alert, Game, Member, Moment, Person, Token
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
-AHEAD_BY_NATURE = {"deadline_at", "wake_at", "remind_at", "told_deadline", "away_until"}
+AHEAD_BY_NATURE = {"deadline_at", "wake_at", "remind_at", "told_deadline"}
 
 
 def step(world, by, *, restarts=False):
@@ -19,8 +18,6 @@ def step(world, by, *, restarts=False):
     if restarts:
         referee = world.server.referee = Referee(referee.database, referee.policy, referee.composer, referee.now)
     world.clock.time += by
-    with world.server.database.transaction() as session:
-        pull_back(session, world.clock())
     referee.run_upkeep()
     world.run()
 
@@ -78,10 +75,7 @@ def test_a_holiday_outlasts_a_clock_that_was_behind(world):
     step(world, -365 * DAY)
     step(world, 365 * DAY)
     after = world.table()
-    assert (after.game.deadline_at, after.players[1].away_until) == (
-        before.game.deadline_at,
-        before.players[1].away_until,
-    )
+    assert (after.game.deadline_at, after.game.delays) == (before.game.deadline_at, before.game.delays)
 
 
 def test_a_steady_clock_shows_a_step_ahead_before_anyone_forfeits(world):
@@ -110,3 +104,16 @@ def test_a_broken_game_does_not_keep_the_others_from_being_mended(world):
     step(world, -30 * DAY)
     assert world.table().game.deadline_at == world.clock() + 2 * DAY
     assert any("upkeep of broken failed" in alert.text for alert in world.rows(Alert))
+
+
+@pytest.mark.parametrize("command", ["undo", "extend 1d", "pause", "deadline 2h", "away 1d"])
+def test_nothing_that_was_said_under_a_clock_a_year_ahead_holds_the_game_for_a_year(world, command):
+    ann, bob = world.start()
+    ann.replies("bid 300\nbuy 1 oil" if command == "undo" else "bid 300")
+    bob.replies("bid 100")
+    step(world, 365 * DAY)
+    assert ann.replies(command).kind != "error"
+    step(world, -365 * DAY)
+    world.wait(minutes=1)
+    assert ann.replies("resume\npass" if command == "pause" else "pass").kind != "error"
+    assert bob.last.awaiting and world.table().game.deadline_at <= world.clock() + 3 * DAY

@@ -24,7 +24,7 @@ def test_a_token_counts_from_each_of_its_places_in_any_case(world, place):
     assert world.orders_of(ann) == ("BID 100", None)
 
 
-def test_the_address_wins_then_in_reply_to_and_references_do_not_count(world):
+def test_the_address_wins_then_in_reply_to_and_then_references(world):
     ann, bob = world.start()
     friday = ann.last
     world.start([ann, bob], game="sunday")
@@ -36,7 +36,7 @@ def test_the_address_wins_then_in_reply_to_and_references_do_not_count(world):
         ).game
         == "sunday"
     )
-    assert ann.writes("bid 100", headers={"References": friday["Message-ID"]})[0].kind == "confirm"
+    assert ann.writes("bid 100", headers={"References": friday["Message-ID"]})[0].game == "friday"
 
 
 def test_without_plus_addressing_the_token_still_travels(make_world):

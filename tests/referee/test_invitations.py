@@ -47,6 +47,7 @@ def test_a_reply_from_an_unrelated_address_is_offered_a_seat_of_its_own(world, a
     work = world.player("Bob", "robert@example.net")
     assert "went to another address" in work.replies("yes", world.player("Bob").last).words and seated(world) == ["Ann"]
     work.replies("yes")
+    ann.replies("yes")
     assert world.table().players[1].address == work.address
 
 

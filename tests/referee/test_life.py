@@ -8,6 +8,7 @@ from pbem.reading.commands import Request
 from pbem.referee.admin.hosting import command as host_command
 from pbem.referee.play.lifecycle import TRANSITIONS
 from pbem.statuses import OPEN, Status
+from pbem.store.tables.timing import Cause
 
 HOUR = timedelta(hours=1)
 
@@ -114,6 +115,7 @@ def test_a_replaced_players_tokens_die_and_the_heir_plays_after_a_yes(world):
     cy, report = world.player("Cy"), bob.last
     bob.replies("bid 777")
     ann.replies(f"replace bob {cy.address}")
+    bob.replies("yes")
     before = world.standing()
     for mail in (report, bob.last):
         answer = bob.replies("bid 100", mail)
@@ -125,8 +127,9 @@ def test_a_replaced_players_tokens_die_and_the_heir_plays_after_a_yes(world):
 
 
 def test_a_seat_whose_heir_never_answers_does_not_stall_the_game(world):
-    ann, _ = world.start(rules=Rules(years=2), pace="together")
+    ann, bob = world.start(rules=Rules(years=2), pace="together")
     ann.replies("replace Bob cy@example.com")
+    bob.replies("yes")
     for _ in range(2):
         ann.replies("pass")
         world.miss_deadline()
@@ -152,10 +155,12 @@ def test_a_player_can_be_renamed_but_not_as_another(world):
     assert "Ann is now called Zoë" in bob.last.words
 
 
-def test_a_change_of_address_is_confirmed_from_the_new_one(world):
+def test_a_change_of_address_is_confirmed_at_both(world):
     ann, bob = world.start()
     moved, report = world.player("Ann", "ann@example.net"), ann.last
     ann.replies(f"address {moved.address}")
+    assert moved.mails == []
+    ann.replies("yes")
     assert world.table().players[0].address == ann.address and moved.last.game is None
     assert moved.replies("yes").awaiting
     ann.replies("bid 900", report)
@@ -189,9 +194,10 @@ def test_a_successor_starts_with_a_clean_seat(make_world):
     world.miss_deadline()
     bob.replies("say my one message")
     ann.replies("replace Bob cy@example.com")
+    bob.replies("yes")
     cy = world.player("Cy")
     cy.replies("yes")
-    assert not world.table().member(cy.address).graced
+    assert world.table().delays(Cause.GRACE, Cause.HOLIDAY) == []
     assert "allowance" not in cy.replies("away 2d").words and cy.replies("say hello").kind == "receipt"
 
 

@@ -45,6 +45,7 @@ def test_one_joins_leaves_and_the_organiser_starts(world, people):
         (question,) = friend.writes("join Friday")
         assert question.kind == "confirm" and world.table().member(friend.address) is None
         friend.replies("yes")
+        ann.replies("yes")
     assert "Only the organiser" in bob.replies("start").words
     assert "You have left" in cy.replies("leave").words
     assert "friday" in bob.replies("games").words

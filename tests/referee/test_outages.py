@@ -3,9 +3,8 @@
 from datetime import timedelta
 
 import pytest
-from sqlmodel import update
 
-from pbem.store.tables import Outgoing
+from pbem.store.tables.timing import Cause
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
@@ -89,14 +88,10 @@ def test_the_time_after_a_pause_begins_when_its_end_has_been_told(world, stuck_f
     assert misses(world) == [0, 1]
 
 
-@pytest.mark.parametrize("is_from_the_first_release", [False, True])
-def test_a_reminder_that_cannot_leave_holds_the_deadline(world, is_from_the_first_release):
+def test_a_reminder_that_cannot_leave_holds_the_deadline(world):
     world.start()
     with world.relay_down():
         world.wait(hours=43)
-        if is_from_the_first_release:
-            with world.server.database.transaction() as session:
-                session.exec(update(Outgoing).values(token=None))
         down_for(world, DAY)
     world.run()
     world.wait(hours=5)
@@ -109,8 +104,8 @@ def test_an_absence_is_reckoned_from_when_it_was_written(world):
     _, bob = world.start()
     began = world.clock()
     down_for(world, 3 * DAY, bob.draft("away until Thursday", bob.last))
-    player = world.table().players[1]
-    assert (player.away_until, player.away_seconds) == (began + 60 * HOUR, 60 * 3600)
+    (holiday,) = world.table().delays(Cause.HOLIDAY)
+    assert (holiday.since, holiday.until) == (began, began + 60 * HOUR)
 
 
 def test_an_extension_after_an_outage_ends_in_the_future(world):

@@ -9,14 +9,15 @@ from pbem.reading.commands import Request
 from pbem.referee.admin.hosting import command
 from pbem.referee.schedule.rhythm import copy_rhythm, rhythm_notes
 from pbem.store.tables import Game
+from pbem.store.tables.timing import Cause
 
 
 def due(world, zone="UTC"):
     return f"{world.table().game.deadline_at.astimezone(ZoneInfo(zone)):%a %d %H:%M}"
 
 
-def days_used(world, seat=1):
-    return world.table().players[seat].away_seconds / 86400
+def days_used(world):
+    return sum(each.length / timedelta(days=1) for each in world.table().delays(Cause.HOLIDAY))
 
 
 def lobby(world, settings):
@@ -123,14 +124,13 @@ def test_booking_again_during_a_booked_holiday_does_not_end_it(world):
     bob.replies("bid 100\naway from 4 March until 8 March")
     world.wait(days=1)
     bob.replies("away from 20 March until 20 March")
-    assert (f"{world.table().players[1].away_until:%d %H:%M}", days_used(world)) == ("09 00:00", 6)
+    assert (f"{world.table().game.delays[0].until:%d %H:%M}", days_used(world)) == ("09 00:00", 6)
 
 
 def test_a_booking_is_cut_to_the_allowance(world):
     _, bob = world.start()
     assert "ends sooner" in bob.replies("away from 1 April until 30 April").words
-    player = world.table().players[1]
-    assert player.booked_until - player.booked_from == timedelta(days=14)
+    assert days_used(world) == 14
 
 
 def test_a_rematch_takes_the_rhythm_that_was_last_set(world):

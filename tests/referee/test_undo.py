@@ -18,14 +18,14 @@ def at_market(world, names="Ann Bob Cy", **options):
 def test_the_turn_is_played_again_everyone_is_told_and_the_record_replays(world):
     ann, bob, cy = players = at_market(world, rules=Rules(years=1))
     before = world.table().board
-    cy.replies("reports mine")
+    cy.replies("reports all")
     ann.replies("buy 2 oil")
     world.wait(hours=26)
-    assert ann.replies("undo").awaiting and world.table().board == before
-    assert all("Ann has taken back" in player.last.words for player in players) and not bob.last.awaiting
+    assert [mail.to for mail in ann.writes("undo", ann.last)] == [ann.address] and world.table().board == before
     assert world.table().game.deadline_at == world.clock() + timedelta(hours=48)
-    world.wait(hours=1)
+    assert world.wait(hours=1) == []
     ann.replies("buy 1 tech")
+    assert "Ann has taken back" in bob.last.words
     assert "Ann bought 1 TECH" in bob.last.words and world.table().game.deadline_at == world.clock() + timedelta(
         hours=48
     )
@@ -45,7 +45,7 @@ def test_new_orders_may_come_in_the_same_mail(world):
     assert world.table().board.shares["OIL"][0] == 0 and "Ann bought 1 TECH" in bob.last.words and bob.last.awaiting
 
 
-@pytest.mark.parametrize("since", ["a turn", "waiting orders ran", "orders were sent", "the year ended"])
+@pytest.mark.parametrize("since", ["a turn", "waiting orders ran", "the year ended"])
 def test_it_is_too_late_once_anyone_acted_or_anything_came_to_light(world, since):
     ann, bob, cy = at_market(world)
     if since == "waiting orders ran":
@@ -54,7 +54,7 @@ def test_it_is_too_late_once_anyone_acted_or_anything_came_to_light(world, since
     world.wait(minutes=1)
     if since in ("a turn", "the year ended"):
         bob.replies("pass")
-    if since in ("orders were sent", "the year ended"):
+    if since == "the year ended":
         cy.replies("buy 1 rail")
     before = world.standing()
     assert (cy if since == "the year ended" else ann).replies("undo").kind == "error" and world.standing() == before
@@ -69,17 +69,31 @@ def test_a_bots_turn_is_undone_too_unless_it_showed_a_card(world, cards, kind):
     assert world.table().board.turns_played == 2 and ann.replies("undo").kind == kind
 
 
-def test_orders_that_still_wait_in_secret_change_nothing_that_the_undoer_sees(make_world):
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_orders_that_still_wait_in_secret_change_nothing_that_the_undoer_sees(make_world, when):
     def mails(secret):
         world = make_world()
         ann, _, cy = at_market(world)
-        cy.replies(secret)
+        cy.replies(secret if when == "before" else "status")
         world.wait(minutes=1)
         ann.replies("buy 2 oil")
+        world.wait(minutes=1)
+        cy.replies(secret if when == "after" else "status")
         assert ann.replies("undo").awaiting
         return [mail.text.replace(mail.token, "") for mail in ann.mails]
 
     assert mails("status") == mails("buy 3 food max 1200")
+
+
+def test_orders_that_built_on_the_undone_turn_do_not_run_unseen(world):
+    ann, bob, cy = at_market(world)
+    ann.replies("buy 2 oil")
+    world.wait(minutes=1)
+    cy.replies("buy 1 rail")
+    ann.replies("undo\nbuy 3 rail")
+    bob.replies("pass")
+    assert cy.last.awaiting and "after a turn that has been taken back" in cy.last.words
+    assert cy.replies("ready").step == "2-auction"
 
 
 def test_a_missed_turn_stays_missed_and_the_organiser_can_forbid_it(world):

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from pbem.engine.record import replay
 from tests.support.mails import league
@@ -59,7 +59,7 @@ def test_three_games_end_on_the_right_league_table(make_world):
         assert world.table(game).rules.years == 1 and world.table(game).period == timedelta(hours=24)
         play_slowly(world, players, game)
 
-    model = PlackettLuce()
+    model = BradleyTerryFull()
     skills, wins = {name: model.rating() for name in ZONES}, dict.fromkeys(ZONES, 0)
     for game in ("club", "club-2", "club-3"):
         record = world.table(game).record
@@ -68,7 +68,7 @@ def test_three_games_end_on_the_right_league_table(make_world):
         rated = model.rate([[skills[name]] for name in cash], ranks=places)
         skills = {name: team[0] for name, team in zip(cash, rated, strict=True)}
         wins = {name: wins[name] + (place == 1) for name, place in zip(cash, places, strict=True)}
-    expected = {name: (3, wins[name], round(1000 + 40 * (skills[name].mu - 25))) for name in ZONES}
+    expected = {name: (3, wins[name], round(1000 + 10 * (skills[name].mu - 25))) for name in ZONES}
     table = league(dev.replies("SCORES"))
     assert table == expected and [row[2] for row in table.values()] == sorted(
         (row[2] for row in table.values()), reverse=True

@@ -12,7 +12,7 @@ from pbem.engine.happenings import Happening
 from pbem.engine.record import replay
 from pbem.engine.rules import Rules
 from pbem.engine.stored_rules import ABSENT_KEYS, stored_rules
-from pbem.referee import game
+from pbem.referee import positions
 from pbem.referee.admin.forgetting import forget
 from pbem.store.tables import Bulletin, Member
 from pbem.store.tables.league import Placing, Score
@@ -39,9 +39,9 @@ def any_engine(request, monkeypatch):
     if request.param != "today's engine":
         real = play._turn
         monkeypatch.setattr(play, "_turn", lambda state, orders: [Applause(), *real(state, orders)])
-    game._position.cache_clear()
+    positions._kept.cache_clear()
     yield
-    game._position.cache_clear()
+    positions._kept.cache_clear()
 
 
 def people(world, names):
@@ -51,6 +51,7 @@ def people(world, names):
 def test_each_reader_gets_the_news_since_their_own_last_report(stored, any_engine):
     world = stored()
     cy, dev, emi = people(world, "Cy Dev Emi")
+    cy.replies("reports all")
     emi.replies("yes")  # to "Did you mean BUY 1 STEEL?"
     assert "Emi bought 1 STEEL" in cy.last.words and cy.last.words.count(" bought ") == 1
     assert "Cy made no move" in dev.last.words and "Cy made no move" not in cy.last.words  # Dev reads only when up

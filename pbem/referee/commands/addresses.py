@@ -6,16 +6,19 @@ from sqlmodel import col, delete, select, update
 
 from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, Entered, note, notice, question
+from pbem.referee.changes import Changes, Entered, note, notice, own_question, question
 from pbem.referee.commands.invitations import may_write_to
 from pbem.referee.league.scores import move_score
 from pbem.referee.offers import LASTS, Offer
+from pbem.referee.play.seats import sits_at
+from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import OPEN
+from pbem.store import withdrawals
 from pbem.store.tables import Bulletin, Game, Member, Person, Token
 
 _MOST_ALIASES = 5
-_MOVES_ALONG = ("name", "language", "zone", "utc_offset", "quiet", "calendar", "only_own_turns")
+_MOVES_ALONG = ("name", "language", "zone", "utc_offset", "quiet", "calendar", "reports_wanted")
 
 
 class Told(NoteKind):
@@ -34,9 +37,14 @@ def on_alias(caller: Caller, address: str) -> Changes:
 
 
 def on_address(caller: Caller, address: str) -> Changes:
-    if not caller.tx.tables_of(caller.address):
-        raise Refusal(Denied.NO_GAME)
-    _check_free(caller, caller.address, address)
+    """A move reaches every game, so no token is proof enough. It takes a YES here, and then one at the new address."""
+    _check_free(caller.tx, caller.address, address)
+    offer = Offer((Request("ASK_NEW_ADDRESS", (address,)),), caller.tx.now + LASTS, is_confirmation=True)
+    return own_question(offer, "move", address=address)
+
+
+def on_ask_new_address(caller: Caller, address: str) -> Changes:
+    _check_free(caller.tx, caller.address, address)
     if not may_write_to(caller, address):
         raise Refusal(Denied.ADDRESS_UNUSABLE)
     offer = Offer((Request("MOVE", (caller.address,)),), caller.tx.now + LASTS, is_confirmation=True)
@@ -44,18 +52,29 @@ def on_address(caller: Caller, address: str) -> Changes:
 
 
 def on_move(caller: Caller, old: str) -> Changes:
-    """The new address has said YES. The old one's tokens die: it may be in other hands."""
+    """The new address has said YES."""
     tx, new = caller.tx, caller.address
     tables = tx.tables_of(old)
     if not tables:
         raise Refusal(Denied.NOTHING_TO_CONFIRM)
-    _check_free(caller, old, new)
+    _check_free(tx, old, new)
+    move(tx, old, new)
+    changed = note(Told.ADDRESS_CHANGED, address=new)
+    in_other_games = [notice(new, changed, table=table) for table in tables[1:]]
+    return [Entered(tables[0].game.id), changed, *in_other_games, notice(old, changed)]
+
+
+def move(tx: Transaction, old: str, new: str) -> None:
+    """The old address's tokens die: it may be in other hands."""
+    person = tx.person(new)
     for setting in _MOVES_ALONG:
-        setattr(caller.person, setting, getattr(tx.person(old), setting))
-    caller.person.consented = True
+        setattr(person, setting, getattr(tx.person(old), setting))
+    person.consented = True
+    withdrawals.record(tx.session, withdrawals.Kind.MOVED, old, tx.now, new)
     tx.session.exec(delete(Token).where(col(Token.address) == old))
+    tx.session.exec(update(Member).where(col(Member.counts_for) == old).values(counts_for=new))
     tx.session.exec(update(Bulletin).where(col(Bulletin.author) == old).values(author=new))
-    for table in tables:
+    for table in tx.tables_of(old):
         if member := table.member(old):
             member.address, member.thread = new, None
         if table.game.organiser == old:
@@ -70,12 +89,12 @@ def on_move(caller: Caller, old: str) -> Changes:
         update(Member).where(col(Member.address) == old, col(Member.game_id).in_(finished)).values(address=new)
     )
     move_score(tx, old, new)
-    changed = note(Told.ADDRESS_CHANGED, address=new)
-    in_other_games = [notice(new, changed, table=table) for table in tables[1:]]
-    return [Entered(tables[0].game.id), changed, *in_other_games, notice(old, changed)]
 
 
-def _check_free(caller: Caller, old: str, new: str) -> None:
-    for table in caller.tx.tables_of(old):
-        if any(new in (member.address, member.successor) for member in table.members):
+def _check_free(tx: Transaction, old: str, new: str) -> None:
+    tables = tx.tables_of(old)
+    if not tables:
+        raise Refusal(Denied.NO_GAME)
+    for table in tables:
+        if table.member(new) or sits_at(tx, table, new, besides=table.member(old)):
             raise Refusal(Denied.ADDRESS_UNUSABLE)

@@ -8,7 +8,7 @@ from sqlmodel import select
 from pbem.engine.reasons import Reason
 from pbem.referee.caller import Caller, Denied, Refusal
 from pbem.referee.changes import Changes, Entered, note
-from pbem.referee.commands.invitations import Guest, send_invitations
+from pbem.referee.commands.invitations import Guest, add_guests, fit_rematch
 from pbem.referee.commands.lobby import sit_down
 from pbem.referee.game import Table
 from pbem.referee.play.creating import next_name, own_table
@@ -54,8 +54,8 @@ def on_rematch(caller: Caller) -> Changes:
     copy_rhythm(old.game, game)
     game.bots = sum(player.address is None for player in old.players)
     guests = [Guest(player.address, player.name) for player in old.players if player.address and player is not own]
-    changes = send_invitations(caller, table, guests)
-    game.seats = len(table.members) + game.bots if len(table.members) + game.bots > 1 else None
+    changes = add_guests(caller, table, guests)
+    fit_rematch(tx, table)
     return [Entered(game.id), *changes]
 
 

@@ -8,82 +8,111 @@ from pbem.engine.reasons import Reason
 from pbem.reading.language.times import parse_duration
 from pbem.referee.caller import Caller, Refusal
 from pbem.referee.changes import Changes, announcement
-from pbem.referee.play.advance import resume
-from pbem.referee.play.lifecycle import Event, apply
-from pbem.referee.schedule import rhythm
-from pbem.referee.schedule.deadlines import add_time, refit
-from pbem.referee.schedule.rhythm import write_hour
+from pbem.referee.schedule import pauses, rhythm
+from pbem.referee.schedule.deadlines import give_notice
 from pbem.reports.views import NoteKind
 from pbem.statuses import Status
 
 _HOUR = re.compile(r"([0-9]{1,2}):([0-5][0-9])")
+_LONGEST_PERIOD = timedelta(days=30)
 
 
 class Why(Reason):
     NO_DEADLINE = auto()
+    NO_TIME_TO_GIVE = auto()
     NOT_PAUSED = auto()
+    PERIOD_TOO_LONG = auto()
 
 
 class Told(NoteKind):
     EXTENDED = auto()
     NEW_RHYTHM = auto()
+    NOTICE_GIVEN = auto()
     PAUSED = auto()
     WEEKENDS_ON = auto()
 
 
-def seconds_in(duration: str) -> int:
-    return int((parse_duration(duration) or timedelta()).total_seconds())
-
-
 def on_deadline(caller: Caller, duration: str) -> Changes:
     """The period, as in 48h, or the fixed hour, as in 20:00 or OFF. Once a game has begun, the present wait stays."""
-    if caller.in_game().game.is_practice:
-        raise Refusal(Why.NO_DEADLINE)
     table, hour = caller.in_game(), _HOUR.fullmatch(duration)
     game = table.game
+    if game.is_practice:
+        raise Refusal(Why.NO_DEADLINE)
+    changes: Changes = []
     if hour or duration == "OFF":
         game.due_minute = int(hour[1]) % 24 * 60 + int(hour[2]) if hour else None
-    elif table.has_begun:
-        game.next_deadline_seconds = seconds_in(duration)
     else:
-        game.deadline_seconds = seconds_in(duration)
+        changes += _set_period(caller, _period(caller, duration))
     if not table.has_begun:
-        return []
+        return changes
     seconds = game.next_deadline_seconds or game.deadline_seconds
-    at = None if game.due_minute is None else write_hour(game.due_minute)
-    return [announcement(table, Told.NEW_RHYTHM, at_once=True, seconds=seconds, hour=at)]
+    at = None if game.due_minute is None else rhythm.write_hour(game.due_minute)
+    return [announcement(table, Told.NEW_RHYTHM, at_once=True, seconds=seconds, hour=at), *changes]
+
+
+def _set_period(caller: Caller, period: timedelta) -> Changes:
+    """An organiser cannot turn a game by mail into one that is played live."""
+    table = caller.in_game()
+    game, changes = table.game, Changes()
+    if table.has_begun and not caller.is_host:
+        period = max(period, min(table.period, rhythm.LIVE_PLAY))
+    seconds = int(period.total_seconds())
+    if seconds < (game.next_deadline_seconds or game.deadline_seconds) and len(table.players) > 1:
+        until = give_notice(caller.tx, table)
+        changes.append(announcement(table, Told.NOTICE_GIVEN, at_once=True, until=until.isoformat()))
+    if table.has_begun:
+        game.next_deadline_seconds = seconds
+    else:
+        game.deadline_seconds = seconds
+    return changes
 
 
 def on_weekends(caller: Caller, choice: str) -> Changes:
     table = caller.in_game()
+    if table.has_begun and table.game.weekends_off and choice == "ON":
+        give_notice(caller.tx, table)
     table.game.weekends_off = choice == "OFF"
-    if not table.has_begun:
-        return []
-    refit(caller.tx, table)
-    return [announcement(table, rhythm.Told.WEEKENDS_OFF if choice == "OFF" else Told.WEEKENDS_ON, at_once=True)]
+    kind = rhythm.Told.WEEKENDS_OFF if choice == "OFF" else Told.WEEKENDS_ON
+    return [announcement(table, kind, at_once=True)] if table.has_begun else []
 
 
 def on_grace(caller: Caller, duration: str) -> Changes:
-    caller.in_game().game.grace_seconds = seconds_in(duration)
+    caller.in_game().game.grace_seconds = int(_period(caller, duration).total_seconds())
     return []
 
 
 def on_pause(caller: Caller) -> Changes:
-    table = caller.in_game()
-    apply(table.game, Event.PAUSE)
-    table.game.paused_at, table.game.paused_by_host = caller.tx.now, caller.is_host
-    return [announcement(table, Told.PAUSED, at_once=True)]
+    tx, table = caller.tx, caller.in_game()
+    _check_allowance(caller, timedelta(minutes=1))
+    pauses.pause(tx, table, by_host=caller.is_host)
+    end = pauses.end_of_pause(tx, table)
+    return [announcement(table, Told.PAUSED, at_once=True, until=end and end.isoformat())]
 
 
 def on_resume(caller: Caller) -> Changes:
     table = caller.in_game()
     if table.game.status != Status.PAUSED:
         raise Refusal(Why.NOT_PAUSED)
-    return resume(caller.tx, table)
+    return pauses.resume(caller.tx, table)
 
 
 def on_extend(caller: Caller, duration: str) -> Changes:
-    tx, table, seconds = caller.tx, caller.in_game(), seconds_in(duration)
-    now = table.game.paused_at or tx.now
-    add_time(tx, table, max(table.game.deadline_at or now, now), timedelta(seconds=seconds))
-    return [announcement(table, Told.EXTENDED, at_once=True, seconds=seconds)]
+    table, length = caller.in_game(), parse_duration(duration) or timedelta()
+    _check_allowance(caller, length)
+    pauses.extend(caller.tx, table, length, by_host=caller.is_host)
+    return [announcement(table, Told.EXTENDED, at_once=True, seconds=int(length.total_seconds()))]
+
+
+def _period(caller: Caller, duration: str) -> timedelta:
+    period = parse_duration(duration) or timedelta()
+    if period > _LONGEST_PERIOD and not caller.is_host:
+        raise Refusal(Why.PERIOD_TOO_LONG, _LONGEST_PERIOD.days)
+    return period
+
+
+def _check_allowance(caller: Caller, wanted: timedelta) -> None:
+    tx, table = caller.tx, caller.in_game()
+    end = pauses.end_of_pause(tx, table)
+    left = end - tx.now if end else pauses.time_left(tx, table)
+    if wanted > left and not caller.is_host:
+        raise Refusal(Why.NO_TIME_TO_GIVE, max(left // timedelta(hours=1), 0))

@@ -8,6 +8,7 @@ from pbem.engine.reasons import Reason
 from pbem.engine.rules import Rules
 from pbem.referee.caller import Caller, Refusal
 from pbem.referee.changes import Changes, announcement, note
+from pbem.referee.play.creating import check_size
 from pbem.reports.views import NoteKind
 
 
@@ -34,6 +35,7 @@ def on_rule(caller: Caller, key: str, value: str) -> Changes:
         table.game.rules = checked(Rules, written).model_dump_json()
     except SettingsError as error:
         raise Refusal(Why.BAD_RULE, str(error)) from None
+    check_size(table.rules)
     return [announcement(table, Told.RULES_CHANGED, author=caller.member)]
 
 

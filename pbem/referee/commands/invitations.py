@@ -5,7 +5,7 @@ from datetime import timedelta
 from enum import auto
 from typing import NamedTuple
 
-from sqlmodel import col, select, update
+from sqlmodel import select
 
 from pbem.engine.reasons import Reason
 from pbem.engine.rules import MAX_PLAYERS
@@ -16,10 +16,12 @@ from pbem.referee.league.people import find_companion
 from pbem.referee.names import find_guest, shown
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.play import seats
+from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import Role
+from pbem.store import withdrawals
 from pbem.store.marks import spend
-from pbem.store.tables import Game, Member, Outgoing
+from pbem.store.tables import Game, Member
 
 _DAY = timedelta(days=1)
 
@@ -48,11 +50,17 @@ class Guest(NamedTuple):
 def on_invite(caller: Caller, *addresses: str) -> Changes:
     """Each is an address, or the name of someone whom the organiser has played with."""
     table = caller.in_game()
-    changes = send_invitations(caller, table, [_guest(caller, each) for each in addresses])
-    if table.game.seats and caller.tx.session.exec(select(Game.id).where(Game.rematch_id == table.game.id)).first():
-        asked = sum(member.role in (Role.PLAYER, Role.INVITED) for member in table.members) + table.game.bots
-        table.game.seats = min(max(table.game.seats, asked), MAX_PLAYERS)  # so that no old player loses their seat
+    changes = add_guests(caller, table, [_guest(caller, each) for each in addresses])
+    fit_rematch(caller.tx, table)
     return changes
+
+
+def fit_rematch(tx: Transaction, table: Table) -> None:
+    """A rematch has a seat for everyone who is asked to it, and begins when all have agreed."""
+    tx.session.flush()
+    if tx.session.exec(select(Game.id).where(Game.rematch_id == table.game.id)).first():
+        asked = sum(member.role in (Role.PLAYER, Role.INVITED) for member in table.members) + table.game.bots
+        table.game.seats = min(asked, MAX_PLAYERS) if asked > 1 else None
 
 
 def on_uninvite(caller: Caller, *guests: str) -> Changes:
@@ -63,16 +71,15 @@ def on_uninvite(caller: Caller, *guests: str) -> Changes:
         address = member.address or ""
         if address == table.game.organiser:
             raise Refusal(Why.NOT_A_GUEST, text)
-        unsent = col(Outgoing.game_id) == table.game.id, col(Outgoing.recipient) == address
-        tx.session.exec(
-            update(Outgoing).where(*unsent, col(Outgoing.state) == "queued").values(state="dropped", done_at=tx.now)
-        )
-        changes.append(note(Told.UNINVITED, guest=str(Guest(address, member.name))))
+        withdrawals.drop_waiting_mail(tx.session, address, tx.now, table.game.name)
+        if member.thread or member.role != Role.INVITED:
+            changes.append(note(Told.UNINVITED, guest=str(Guest(address, member.name))))
         if member.role == Role.PLAYER:
             changes += seats.withdraw(tx, table, member)
             changes.append(notice(address, note(Told.YOU_WERE_UNINVITED, game=table.game.name)))
         else:  # the token stays, so that a YES can be told why it is too late
             tx.remove_member(table, member)
+    fit_rematch(tx, table)
     return changes
 
 
@@ -83,22 +90,30 @@ def named_guest(table: Table, text: str) -> Member:
     return member
 
 
-def send_invitations(caller: Caller, table: Table, guests: Sequence[Guest]) -> Changes:
+def add_guests(caller: Caller, table: Table, guests: Sequence[Guest]) -> Changes:
+    """Their invitations go out after the mail's last command, which may still withdraw one or change the game."""
     guests = list({guest.address: guest for guest in guests}.values())
     new = [guest for guest in guests if table.member(guest.address) is None]
     if len(table.members) + len(new) > 2 * MAX_PLAYERS:
         raise Refusal(Denied.TOO_MANY_INVITATIONS, 2 * MAX_PLAYERS - 1)
     invited = [guest for guest in new if caller.is_host or may_write_to(caller, guest.address)]
-    changes: Changes = []
     for guest in invited:
         member = Member(game_id=table.game.id, name=guest.name, address=guest.address, role=Role.INVITED)
         caller.tx.add_member(table, member)
-        changes.append(invitation(caller.tx, table, guest.address))
-    if invited:
-        changes.append(note(Told.INVITED, addresses=list(map(str, invited))))
-    if left_out := [str(guest) for guest in guests if guest not in invited]:
-        changes.append(note(Told.NOT_INVITED, addresses=left_out, game=table.game.name))
-    return changes
+    left_out = [str(guest) for guest in guests if guest not in invited]
+    return [note(Told.NOT_INVITED, addresses=left_out, game=table.game.name)] if left_out else []
+
+
+def yet_to_be_asked(table: Table) -> list[Guest]:
+    """The invited people who have had no mail about this game."""
+    new = (member for member in table.members if member.role == Role.INVITED and member.thread is None)
+    return [Guest(member.address, member.name) for member in new if member.address]
+
+
+def send_invitations(tx: Transaction, table: Table) -> Changes:
+    guests = yet_to_be_asked(table)
+    mails = [invitation(tx, table, guest.address) for guest in guests]
+    return [*mails, note(Told.INVITED, addresses=list(map(str, guests)))] if guests else []
 
 
 def may_write_to(caller: Caller, address: str) -> bool:

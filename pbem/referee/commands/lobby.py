@@ -1,21 +1,28 @@
 """Before a game begins: creating it, inviting, joining and leaving."""
 
+from datetime import timedelta
 from enum import auto
 
 from pbem.engine.reasons import Reason
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, Entered, announcement, note
+from pbem.referee.changes import Announcement, Changes, Entered, announcement, note, notice, question
+from pbem.referee.commands.invitations import send_invitations, yet_to_be_asked
 from pbem.referee.game import Table
+from pbem.referee.names import shown
+from pbem.referee.offers import LASTS, Offer
 from pbem.referee.play import creating, seats
 from pbem.referee.play.advance import begin
 from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, OPEN, Control, Role, Status
+from pbem.store.marks import spend
 
 
 class Why(Reason):
     LEAVE_RUNNING = auto()
     MAY_NOT_CREATE = auto()
+    NO_SEAT_LEFT = auto()
     SEAT_COUNT = auto()
     TOO_FEW_PLAYERS = auto()
     TOO_LATE = auto()
@@ -24,6 +31,8 @@ class Why(Reason):
 
 class Told(NoteKind):
     JOINED = auto()
+    SEAT_ASKED = auto()
+    SEAT_GIVEN = auto()
 
 
 def on_new(caller: Caller, name: str) -> Changes:
@@ -76,28 +85,58 @@ def on_start(caller: Caller) -> Changes:
     table = caller.in_game()
     if len(table.players) + table.game.bots < MIN_PLAYERS:
         raise Refusal(Why.TOO_FEW_PLAYERS)
+    if yet_to_be_asked(table):
+        raise Refusal(Why.NO_SEAT_LEFT)
     return begin(caller.tx, table)
 
 
 def sit_down(caller: Caller, table: Table) -> Changes:
-    """Take a free seat."""
+    """Someone who was invited takes a free seat. For anyone else, the organiser is asked."""
     if table.game.status != Status.LOBBY:
         raise too_late(table)
-    invited = table.member(caller.address)
-    name = caller.person.name or (invited and invited.name) or caller.own_name
-    player = seats.give_seat(caller.tx, table, caller.address, name)
+    member = table.member(caller.address)
+    if member is None or member.role not in (Role.INVITED, Role.DECLINED):
+        asking = ask_organiser(caller, table, Request("GIVE_SEAT", (caller.address, caller.own_name)))
+        return [Entered(None), note(Told.SEAT_ASKED), *asking]
+    name = caller.person.name or member.name or caller.own_name
+    return [Entered(table.game.id), _seat(caller, table, caller.address, name)]
+
+
+def on_give_seat(caller: Caller, address: str, name: str) -> Changes:
+    """The organiser's YES to someone who asked for a seat."""
+    table = caller.in_game()
+    if any(player.address == address for player in table.players):
+        raise Refusal(Denied.ALREADY_IN)
+    if caller.tx.person(address).stopped:
+        raise Refusal(Denied.ADDRESS_UNUSABLE)
+    return [_seat(caller, table, address, name), notice(address, note(Told.SEAT_GIVEN), table=table)]
+
+
+def _seat(caller: Caller, table: Table, address: str, name: str) -> Announcement:
+    player = seats.give_seat(caller.tx, table, address, name)
     all_answered = not any(member.role == Role.INVITED for member in table.members)
-    news = announcement(table, Told.JOINED, at_once=all_answered, author=player, name=player.name)
-    return [Entered(table.game.id), news]
+    return announcement(table, Told.JOINED, at_once=all_answered, author=player, name=player.name)
+
+
+def ask_organiser(caller: Caller, table: Table, request: Request) -> Changes:
+    """Whether the caller may play or watch. These questions are rationed, since any stranger can cause one."""
+    tx, game = caller.tx, table.game
+    for key, most in ((f"asking {game.id} {caller.address}", 2), (f"asking {game.id}", 2 * MAX_PLAYERS)):
+        if not spend(tx.session, key, tx.now, most, timedelta(days=1)):
+            raise Refusal(Denied.ASKED_ALREADY)
+    caller.person.consented = True
+    offer = Offer((request,), tx.now + LASTS, is_confirmation=True)
+    facts = {"asker": shown(caller.own_name), "address": caller.address}
+    return [question(game.organiser, offer, table, request.verb.lower(), **facts)] if game.organiser else []
 
 
 def begin_if_full(caller: Caller) -> Changes:
+    """Once all the commands of a mail have run. Until the game is full, its new invitations go out instead."""
     table = caller.table
     if table is None or table.game.status != Status.LOBBY:
         return []
-    if table.game.is_practice:
-        return on_start(caller)
-    return begin(caller.tx, table) if len(table.players) + table.game.bots >= (table.game.seats or MAX_PLAYERS) else []
+    is_full = len(table.players) + table.game.bots >= (table.game.seats or MAX_PLAYERS)
+    return on_start(caller) if is_full or table.game.is_practice else send_invitations(caller.tx, table)
 
 
 def too_late(table: Table) -> Refusal:

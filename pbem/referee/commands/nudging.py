@@ -7,8 +7,9 @@ from pbem.referee.caller import Caller, Refusal
 from pbem.referee.changes import Changes, note
 from pbem.referee.commands.invitations import Guest, named_guest
 from pbem.referee.game import Table
+from pbem.referee.outbound.nudges import is_waited_for
 from pbem.referee.play.seats import named_player
-from pbem.referee.play.waiting import is_on_a_break, is_waited_for, send_nudges
+from pbem.referee.schedule.holidays import is_away
 from pbem.referee.schedule.rhythm import when_free
 from pbem.reports.views import NoteKind
 from pbem.store.tables import Member
@@ -32,11 +33,12 @@ def on_nudge(caller: Caller, name: str) -> Changes:
         raise Refusal(Why.NOT_WAITED_FOR)
     if member.nudged_at:
         raise Refusal(Why.NUDGED_ALREADY)
-    if is_on_a_break(member, tx.now):
+    if is_away(table, member, tx.now):
         raise Refusal(Why.ON_A_BREAK)
     member.nudged_at, member.nudge_is_due = when_free(tx, table, member).wakes_at(tx.now), True
-    told = note(Told.NUDGE_WAITS if member.nudged_at > tx.now else Told.NUDGE_SENT, guest=_label(caller, member, name))
-    return [*send_nudges(tx, table), told]
+    return [
+        note(Told.NUDGE_WAITS if member.nudged_at > tx.now else Told.NUDGE_SENT, guest=_label(caller, member, name))
+    ]
 
 
 def _named(table: Table, name: str) -> Member:

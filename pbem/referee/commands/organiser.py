@@ -1,35 +1,80 @@
 """What the organiser, or the host, can do to a game in progress. Each is announced to all."""
 
+from datetime import timedelta
 from enum import auto
 
+from pbem.engine.reasons import Reason
+from pbem.reading.commands import Request
+from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, announcement, note, notice
+from pbem.referee.changes import Changes, announcement, note, notice, question
 from pbem.referee.commands.invitations import may_write_to
+from pbem.referee.names import shown
+from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.play import seats
 from pbem.referee.play.advance import call_off
 from pbem.reports.views import NoteKind
+from pbem.statuses import Control
+from pbem.store.marks import spend
+from pbem.store.tables import Member
+
+
+class Why(Reason):
+    TOO_LATE_TO_ABANDON = auto()
 
 
 class Told(NoteKind):
+    HOLDER_ASKED = auto()
     REPLACED = auto()
     YOU_WERE_REPLACED = auto()
 
 
 def on_abandon(caller: Caller) -> Changes:
-    return call_off(caller.tx, caller.in_game())
+    """In the second half of a game, its result belongs to the other players too."""
+    table = caller.in_game()
+    has_rivals = any(player.address not in (None, caller.address) for player in table.players)
+    if table.has_begun and table.steps_left <= table.rules.years and has_rivals and not caller.is_host:
+        raise Refusal(Why.TOO_LATE_TO_ABANDON)
+    return call_off(caller.tx, table)
 
 
 def on_replace(caller: Caller, name: str, address: str) -> Changes:
-    """The old player is out at once. The new one is seated only after replying YES."""
+    """Someone who still plays their seat is asked first."""
     tx, table = caller.tx, caller.in_game()
     player, _ = seats.named_player(table, name)
-    others = [member for member in table.players if member is not player]
-    if address == player.address or any(address in (member.address, member.successor) for member in others):
+    if caller.is_host or player is caller.member or player.address is None or _has_gone(caller, player):
+        return _offer_seat(caller, player, address)
+    _check_successor(caller, player, address)
+    if not spend(tx.session, f"replace {player.id}", tx.now, 2, timedelta(days=1)):
+        raise Refusal(Denied.ASKED_ALREADY)
+    offer = Offer((Request("HAND_OVER", (address,)),), tx.now + LASTS, is_confirmation=True)
+    return [question(player.address, offer, table, "hand_over"), note(Told.HOLDER_ASKED, name=shown(player.name))]
+
+
+def on_hand_over(caller: Caller, address: str) -> Changes:
+    return _offer_seat(caller, caller.seated()[1], address)
+
+
+def _has_gone(caller: Caller, player: Member) -> bool:
+    """A seat that is only lent to the caretaker, by AUTO, is still its player's."""
+    has_dropped_out = player.control == Control.CARETAKER and player.missed >= seats.MISSES_ALLOWED
+    return has_dropped_out or not caller.tx.is_reachable(player.address or "")
+
+
+def _check_successor(caller: Caller, player: Member, address: str) -> None:
+    if same_mailbox(address, player.address or "") or seats.sits_at(caller.tx, caller.in_game(), address, player):
         raise Refusal(Denied.ALREADY_IN)
-    if tx.person(address).stopped or not (caller.is_host or may_write_to(caller, address)):
+    if (person := caller.tx.known(address)) and person.stopped:
         raise Refusal(Denied.ADDRESS_UNUSABLE)
-    old = player.address
+
+
+def _offer_seat(caller: Caller, player: Member, address: str) -> Changes:
+    """The old player is out at once. The new one is seated only after replying YES."""
+    tx, table, old = caller.tx, caller.in_game(), player.address
+    _check_successor(caller, player, address)
+    if not (caller.is_host or may_write_to(caller, address)):
+        raise Refusal(Denied.ADDRESS_UNUSABLE)
     seats.vacate(tx, table, player)
     player.successor = address
     changes: Changes = [announcement(table, Told.REPLACED, at_once=True, name=player.name)]

@@ -38,7 +38,7 @@ def on_take_seat(caller: Caller) -> Changes:
     if member:
         tx.remove_member(table, member)
     caller.person.consented = True
-    changes = seats.hand_to_successor(tx, table, player, caller.address, caller.own_name)
+    changes = seats.hand_to_successor(table, player, caller.address, caller.own_name)
     return [*changes, CatchUp(table.game.id, player.id)]
 
 

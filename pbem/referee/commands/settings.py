@@ -2,15 +2,13 @@
 
 from enum import auto
 
-from sqlmodel import col, update
-
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Changed, Changes, NewClock, note
 from pbem.referee.outbound.outbox import LastNote
 from pbem.referee.play import seats
 from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Role
-from pbem.store.tables import Outgoing
+from pbem.store import withdrawals
 
 
 class Told(NoteKind):
@@ -21,6 +19,7 @@ class Told(NoteKind):
     QUIET_OFF = auto()
     REPORTS_ALL = auto()
     REPORTS_MINE = auto()
+    REPORTS_STEPS = auto()
     TIMEZONE = auto()
 
 
@@ -40,8 +39,8 @@ def on_calendar(caller: Caller, choice: str) -> Changes:
 
 
 def on_reports(caller: Caller, choice: str) -> Changes:
-    caller.person.only_own_turns = choice == "MINE"
-    return [note(Told.REPORTS_MINE if caller.person.only_own_turns else Told.REPORTS_ALL)]
+    caller.person.reports_wanted = choice.lower()
+    return [note(Told[f"REPORTS_{choice}"])]
 
 
 def on_language(caller: Caller, code: str) -> Changes:
@@ -52,8 +51,7 @@ def on_language(caller: Caller, code: str) -> Changes:
 def on_stop(caller: Caller) -> Changes:
     tx = caller.tx
     caller.person.stopped = True
-    queued = col(Outgoing.recipient) == caller.address, col(Outgoing.state) == "queued"
-    tx.session.exec(update(Outgoing).where(*queued).values(state="dropped", done_at=tx.now))
+    withdrawals.record(tx.session, withdrawals.Kind.STOPPED, caller.address, tx.now)
     changes: Changes = [note(LastNote.STOPPED)]
     for table in tx.tables_of(caller.address, list(Role)):
         member = table.member(caller.address)

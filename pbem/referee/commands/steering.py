@@ -7,7 +7,6 @@ from pbem.engine.reasons import Reason
 from pbem.referee.caller import Caller, Refusal
 from pbem.referee.changes import Changes, note
 from pbem.referee.commands.orders import Told as OrdersTold
-from pbem.referee.schedule.deadlines import refit
 from pbem.referee.standing_orders import StandingOrders, both_kinds
 from pbem.reports.views import NoteKind
 from pbem.store.tables import Member
@@ -19,6 +18,7 @@ class Why(Reason):
 
 class Told(NoteKind):
     CANCELLED = auto()
+    WAITS_FOR_TURN = auto()
 
 
 _OLDER = note(OrdersTold.OLDER)
@@ -29,16 +29,17 @@ def on_cancel(caller: Caller) -> Changes:
 
 
 def withdraw(caller: Caller, kinds: list[StandingOrders]) -> Changes:
-    table, _ = caller.seated()
     for orders in kinds:
         orders.clear(caller.written_at)
-    refit(caller.tx, table)
     return [note(Told.CANCELLED) if kinds else _OLDER]
 
 
 def on_wait(caller: Caller) -> Changes:
-    """It holds the orders beside it, or else all that stand."""
-    _, player = caller.seated()
+    """It holds the orders beside it, or else all that stand. In the final round it needs none."""
+    table, player = caller.seated()
+    if table.is_final_round_in_turns and player.market is None and player.seat in table.board.yet_to_play[1:]:
+        player.market_held = True
+        return [note(Told.WAITS_FOR_TURN)]
     kinds = _steered(caller, player)
     if not kinds or caller.wrote_before(player.ready_date):
         return [_OLDER]

@@ -1,14 +1,17 @@
 """Taking back a market turn."""
 
+from dataclasses import replace
 from enum import auto
 
 from pbem.referee.caller import Caller, Denied, Refusal
 from pbem.referee.changes import Changes, Moved, announcement, note
+from pbem.referee.game import Table
 from pbem.referee.play.undoing import NoUndo, reason_against, take_back
 from pbem.reports.views import NoteKind
 
 
 class Told(NoteKind):
+    HELD_AFTER_UNDO = auto()
     UNDONE = auto()
     UNDO_OFF = auto()
     UNDO_ON = auto()
@@ -28,9 +31,18 @@ def on_undo(caller: Caller, choice: str | None = None) -> Changes:
         raise Refusal(reason)
     if caller.wrote_before(player.turn_date):
         raise Refusal(NoUndo.NOTHING_TO_UNDO)
-    sent_since = (each.market_date for each in table.players if each.market is not None)
-    if any(date and game.opened_at and date > game.opened_at for date in sent_since):  # they have built on that turn
-        raise Refusal(NoUndo.TOO_LATE_TO_UNDO)
-    take_back(table, player)
+    changes = _hold_orders_sent_since(table)
+    take_back(table, player, caller.tx.now)
     player.market_date = caller.written_at  # so that a late copy of the first orders does not count
-    return [announcement(table, Told.UNDONE, at_once=True, name=player.name), Moved(game.id)]
+    news = replace(announcement(table, Told.UNDONE, name=player.name), is_worth_a_mail=False)
+    return [news, *changes, Moved(game.id)]
+
+
+def _hold_orders_sent_since(table: Table) -> Changes:
+    """They may build on the turn that is taken back, so their writers are asked again. Nobody else learns of them."""
+    changes: Changes = []
+    for each in table.players:
+        if each.market and each.market_date and table.game.opened_at and each.market_date > table.game.opened_at:
+            each.market_held = True
+            changes.append(replace(announcement(table, Told.HELD_AFTER_UNDO, only_for=each), is_worth_a_mail=False))
+    return changes

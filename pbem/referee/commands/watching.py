@@ -4,10 +4,8 @@ from enum import auto
 
 from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import CatchUp, Changes, Entered, announcement, note, question
-from pbem.referee.commands.lobby import open_table
-from pbem.referee.names import shown
-from pbem.referee.offers import LASTS, Offer
+from pbem.referee.changes import CatchUp, Changes, Entered, announcement, note
+from pbem.referee.commands.lobby import ask_organiser, open_table
 from pbem.reports.views import NoteKind
 from pbem.statuses import Role
 from pbem.store.tables import Member
@@ -28,14 +26,8 @@ def on_watch(caller: Caller, name: str) -> Changes:
         raise Refusal(Denied.ALREADY_IN)
     if sum(member.role in (Role.ASKING, Role.WATCHER) for member in table.members) >= _MOST_WATCHERS:
         raise Refusal(Denied.TOO_MANY_INVITATIONS, _MOST_WATCHERS)
-    caller.person.consented = True
-    asker = Member(game_id=table.game.id, name=caller.own_name, address=caller.address, role=Role.ASKING)
-    tx.add_member(table, asker)
-    changes: Changes = [Entered(None), note(Told.WATCH_ASKED)]
-    if organiser := table.game.organiser:
-        offer = Offer((Request("ADMIT", (caller.address,)),), tx.now + LASTS, is_confirmation=True)
-        changes.append(question(organiser, offer, table, "admit", asker=shown(asker.name), address=caller.address))
-    return changes
+    tx.add_member(table, Member(game_id=table.game.id, name=caller.own_name, address=caller.address, role=Role.ASKING))
+    return [Entered(None), note(Told.WATCH_ASKED), *ask_organiser(caller, table, Request("ADMIT", (caller.address,)))]
 
 
 def on_admit(caller: Caller, address: str) -> Changes:

@@ -25,7 +25,7 @@ _TOKEN = select(Token).where(col(Token.token) == bindparam("token"))
 
 class Proof(Enum):
     PROVEN = "a token, from its owner's address"
-    UNPROVEN = "no token, or a From that the provider doubts"
+    UNPROVEN = "no token, a spent one, or a From that the provider doubts"
     SECOND_ADDRESS = "a token, from an address that its owner has not confirmed"
     OTHER_PLAYER = "a token, from another player of that game"
 
@@ -51,7 +51,7 @@ def identify(tx: Transaction, mail: Mail, sender: str, token: Token | None, says
     if token is None:
         return Identity(Proof.UNPROVEN, sender)
     proven = Identity(Proof.PROVEN, token.address, token)
-    offer = proven.offer if says_yes else None
+    offer = proven.offer if says_yes and not token.is_spent else None
     # A confirmation's token went to the registered address alone. Knowing it is the proof that was asked for.
     if offer and offer.is_confirmation and sender in (token.address, offer.alias):
         return proven
@@ -62,9 +62,9 @@ def identify(tx: Transaction, mail: Mail, sender: str, token: Token | None, says
     if sender == token.address or sender in owner.aliases.split() or same_mailbox(sender, token.address):
         provider = tx.policy.trusted_authserv_id
         is_doubted = provider is not None and dmarc_failed(mail.authentication_results, provider)
-        return Identity(Proof.UNPROVEN, token.address, token) if is_doubted else proven
+        return Identity(Proof.UNPROVEN, token.address, token) if is_doubted or token.is_spent else proven
     member = table.member(token.address) if table else None
-    if member and member.role == Role.PLAYER:
+    if member and member.role == Role.PLAYER and not token.is_spent:
         return Identity(Proof.SECOND_ADDRESS, token.address, token)
     return Identity(Proof.UNPROVEN, sender)
 

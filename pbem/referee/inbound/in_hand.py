@@ -21,7 +21,7 @@ _HEAD_BYTES = 32_768
 def hold_for_mail_in_hand(tx: Transaction, table: Table, this_mail: int | None) -> None:
     """Mail that arrives during the hold does not lengthen it, so that nobody can stall a game by writing."""
     game = table.game
-    if game.status == Status.RUNNING and (game.settle_at or not table.awaited()):
+    if game.status == Status.RUNNING and (game.settle_at or table.is_ready):
         latest = _latest_for(tx, table, this_mail)
         game.settle_at = latest and (game.settle_at or latest)
 

@@ -21,7 +21,8 @@ def store_bulletin(tx: Transaction, news: Announcement) -> None:
     game = table.game
     game.bulletins += 1
     due = tx.now if news.at_once else tx.now + _HELD_FOR
-    game.bulletins_due_at = min(game.bulletins_due_at or due, due)
+    if news.is_worth_a_mail:
+        game.bulletins_due_at = min(game.bulletins_due_at or due, due)
     tx.session.add(
         Bulletin(
             game_id=game.id,

@@ -18,17 +18,18 @@ from pbem.store.tables import Member
 
 
 def due_a_report(tx: Transaction, table: Table) -> list[Member]:
-    """After a move: everyone, except those who asked for reports only when they must act."""
+    """After a move: whoever must act, and those who want a report at this point."""
     awaited = {player.id for player in table.awaited()}
-    return [
-        member
-        for member, address in audience(table)
-        if member.id in awaited
-        or table.seen_by(member) is None
-        or table.game.status != Status.RUNNING
-        or member.role == Role.WATCHER
-        or not tx.person(address).only_own_turns
-    ]
+    return [member for member, address in audience(table) if member.id in awaited or _wants(tx, table, member, address)]
+
+
+def _wants(tx: Transaction, table: Table, member: Member, address: str) -> bool:
+    seen, wanted = table.seen_by(member), tx.person(address).reports_wanted
+    if seen is None or table.game.status != Status.RUNNING:
+        return True
+    if wanted == "all":
+        return seen < table.place
+    return seen.step < table.place.step and (wanted == "steps" or member.role == Role.WATCHER)
 
 
 def report_to(

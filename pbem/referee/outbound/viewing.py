@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pbem.referee.game import Table
 from pbem.referee.names import shown
-from pbem.referee.people import sleeper
 from pbem.referee.play.undoing import reason_against
+from pbem.referee.schedule.rhythm import sleeper
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import GameView
 from pbem.statuses import Role, Status

@@ -1,6 +1,5 @@
 """Moves a game on as far as it can go without a person."""
 
-from datetime import timedelta
 from enum import auto
 from string import ascii_uppercase
 
@@ -12,19 +11,17 @@ from pbem.referee.game import Table
 from pbem.referee.league.scores import league_news
 from pbem.referee.names import unique_name
 from pbem.referee.play.lifecycle import Event, apply
-from pbem.referee.schedule.deadlines import open_wait, refit
-from pbem.referee.standing_orders import StandingOrders
+from pbem.referee.standing_orders import for_phase
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Role, Status
 from pbem.store.tables import Member
+from pbem.store.tables.timing import Cause
 
 
 class Told(NoteKind):
     ABANDONED = auto()
     ASLEEP = auto()
-    NEW_ORGANISER = auto()
-    RESUMED = auto()
 
 
 def begin(tx: Transaction, table: Table) -> Changes:
@@ -44,21 +41,15 @@ def begin(tx: Transaction, table: Table) -> Changes:
 def advance(tx: Transaction, table: Table, *, has_moved: bool = False) -> Changes:
     """Play every turn that waits for nobody. Only `finish` calls this."""
     game = table.game
-    changes = _end_orphaned_pause(tx, table) if game.status == Status.PAUSED else []
     has_person = any(player.control == Control.PERSON for player in table.players)
     if has_moved and game.settle_at:
         game.settle_at = None
-    while game.status == Status.RUNNING and has_person and not game.settle_at and not table.awaited():
+    while game.status == Status.RUNNING and has_person and not game.settle_at and table.is_ready:
         resolve(table)
         has_moved = True
-    if game.status in (Status.RUNNING, Status.ASLEEP) and not has_person:
-        changes += _rest(tx, table)
-    if game.status == Status.RUNNING and has_moved:
-        open_wait(tx, table)
-        if promised := [player.promised_until for player in table.awaited() if player.promised_until]:
-            refit(tx, table, max(promised))
-    elif game.status == Status.RUNNING and game.at_night:  # those still awaited may now have an hour in common
-        refit(tx, table)
+    if table.is_final_round_in_turns and (first := table.up()[0]).market is None:
+        first.market_held = False  # they have waited for their turn, and the orders that they now send are to run
+    changes = _rest(tx, table) if game.status in (Status.RUNNING, Status.ASLEEP) and not has_person else []
     if not has_moved:
         return changes
     for member in (member for member in table.members if member.nudged_at):
@@ -71,30 +62,21 @@ def advance(tx: Transaction, table: Table, *, has_moved: bool = False) -> Change
 
 def resolve(table: Table) -> None:
     """Run the orders of those who are up. For a person, silence is a pass."""
-    up, in_auction = table.up(), table.board.phase == "auction"
-    orders = [_orders_of(table, player) for player in up]
-    for player in up:
+    up, phase = table.up(), table.board.phase
+    at_once = [_orders_of(table, player) for player in up] if phase == "auction" or table.game.pace != "turn" else []
+    for at, player in enumerate(up):
+        orders = at_once[at] if at_once else _orders_of(table, player)
         _count_move(table, player)
-    if in_auction:
-        table.add_step(orders)
-    for player, own in zip(up, orders, strict=True):
-        if not in_auction:
-            table.add_turn(own)
-        StandingOrders(player, "bid" if in_auction else "market").clear()
-    if table.board.phase == "over":
+        for_phase(player, phase).clear()
+        if phase != "auction":
+            table.add_turn(orders)
+    if phase == "auction":
+        table.add_step(at_once)
+    elif table.board.phase == "auction":
+        for player in table.players:
+            player.bid = player.always_bid
+    elif table.board.phase == "over":
         apply(table.game, Event.FINISH)
-
-
-def resume(tx: Transaction, table: Table) -> Changes:
-    """The time that was left is given again, and at least half the usual period."""
-    game = table.game
-    left = game.deadline_at - game.paused_at if game.deadline_at and game.paused_at else timedelta()
-    apply(game, Event.RESUME)
-    game.paused_at, game.paused_by_host = None, False
-    if game.deadline_at is None:
-        open_wait(tx, table)
-    refit(tx, table, tx.now + max(left, table.period / 2))
-    return [announcement(table, Told.RESUMED, at_once=True)]
 
 
 def call_off(tx: Transaction, table: Table) -> Changes:
@@ -115,7 +97,7 @@ def _count_move(table: Table, player: Member) -> None:
         for other in table.players:
             other.turn_date = None
         player.turn_date = player.market_date if player.market and table.board.phase == "market" else None
-    player.promised_until = None
+    table.change_delays(remove=table.delays(Cause.UNDO, of=player))
 
 
 def _is_left_to_a_bot(table: Table, player: Member) -> bool:
@@ -131,20 +113,6 @@ def _orders_of(table: Table, player: Member) -> tuple[Order, ...]:
         return tuple(LEVELS[table.game.bot_level](view))
     others_first = view.board.phase != "auction" and view.board.yet_to_play[0] != view.seat
     return tuple(advise(view, others_first=others_first)[0].orders)
-
-
-def _end_orphaned_pause(tx: Transaction, table: Table) -> Changes:
-    """A pause must not outlast everyone who could end it. An organiser who gets no mail loses the role."""
-    game = table.game
-    reached = [player for player in table.players if player.address and tx.is_reachable(player.address)]
-    if any(player.address == game.organiser for player in reached):
-        return []
-    changes: Changes = []
-    if reached:
-        heir = min(reached, key=lambda player: player.control != Control.PERSON)
-        game.organiser = heir.address
-        changes.append(announcement(table, Told.NEW_ORGANISER, at_once=True, name=heir.name))
-    return changes if game.paused_by_host and game.organiser else [*changes, *resume(tx, table)]
 
 
 def _rest(tx: Transaction, table: Table) -> Changes:

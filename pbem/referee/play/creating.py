@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 from enum import auto
 from itertools import count
+from operator import attrgetter
 
 from sqlalchemy import func
 from sqlmodel import col, select
@@ -21,15 +22,26 @@ from pbem.statuses import OPEN, Status
 from pbem.store import marks
 from pbem.store.tables import Game
 
+_MOST = {"years": 20, "cards.at_start": 10, "cards.per_year": 10, "cards.per_presidency": 3, "cards.per_company": 100}
+"""For new games, so that no game spends the server. Those that are stored, and records, may be larger."""
+
 
 class Why(Reason):
+    GAME_TOO_LARGE = auto()
     NAME_TAKEN = auto()
     TOO_MANY_GAMES = auto()
+
+
+def check_size(rules: Rules) -> None:
+    for key, most in _MOST.items():
+        if attrgetter(key)(rules) > most:
+            raise Refusal(Why.GAME_TOO_LARGE, f"{key} = {most}")
 
 
 def new_table(tx: Transaction, name: str, organiser: str, rules: Rules, period: timedelta, seed: bytes | None) -> Table:
     if tx.table_named(name):
         raise Refusal(Why.NAME_TAKEN, name)
+    check_size(rules)
     game = Game(
         key=fold(name),
         name=name,

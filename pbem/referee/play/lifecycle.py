@@ -37,5 +37,5 @@ TRANSITIONS = {
 def apply(game: Game, event: Event) -> None:
     """An event that the table does not allow is a fault of ours, and raises `KeyError`."""
     game.status = TRANSITIONS[Status(game.status), event]
-    if game.status not in OPEN:
+    if game.status not in OPEN or event is Event.WAKE:
         game.deadline_at = None

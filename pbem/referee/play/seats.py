@@ -4,22 +4,23 @@ from enum import auto
 
 from sqlmodel import col, delete
 
+from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.caller import Denied, Refusal
 from pbem.referee.changes import Changed, Changes, announcement, note
 from pbem.referee.game import Table
 from pbem.referee.names import find_player, name_for, shown, unique_name
 from pbem.referee.play.advance import call_off
 from pbem.referee.play.lifecycle import Event, apply
-from pbem.referee.schedule.deadlines import open_wait, refit
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, Control, Role, Status
+from pbem.store import withdrawals
 from pbem.store.tables import Member, Token
+from pbem.store.tables.timing import Cause
 
-_OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control", "own_moves", "bot_moves")
+MISSES_ALLOWED = 2
+_OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control", "own_moves", "bot_moves", "counts_for")
 """Every other column of a member is about the person, and is cleared when the seat changes hands."""
-_UNTIL_TAKEN_OVER = ("missed", "graced")
-"""An empty seat gets no second grace."""
 
 
 class Told(NoteKind):
@@ -39,6 +40,14 @@ def named_player(table: Table, text: str) -> tuple[Member, str]:
     return found
 
 
+def sits_at(tx: Transaction, table: Table, address: str, besides: Member | None = None) -> bool:
+    """Whether this mailbox has a seat or has been offered one, under any spelling or as a player's second address."""
+    others = [player for player in table.players if player is not besides]
+    theirs = [each for player in others for each in (player.address, player.successor) if each]
+    aliases = [alias for each in theirs for alias in tx.person(each).aliases.split()]
+    return any(same_mailbox(address, each) for each in (*theirs, *aliases))
+
+
 def give_seat(tx: Transaction, table: Table, address: str, name: str) -> Member:
     if earlier := table.member(address):
         tx.remove_member(table, earlier)
@@ -51,7 +60,7 @@ def give_seat(tx: Transaction, table: Table, address: str, name: str) -> Member:
 def withdraw(tx: Transaction, table: Table, member: Member) -> Changes:
     """For anyone but a player of a game that has begun. An organiser who leaves hands the game to the next player."""
     tx.remove_member(table, member)
-    revoke_tokens(tx, table, member.address or "")
+    _shut_out(tx, table, member.address or "")
     if member.role != Role.PLAYER:
         return [Changed(table.game.id)]
     if not table.players:
@@ -66,9 +75,12 @@ def withdraw(tx: Transaction, table: Table, member: Member) -> Changes:
 def vacate(tx: Transaction, table: Table, player: Member) -> None:
     """The player's tokens die and their waiting orders go. If they organised the game, the next person does."""
     if player.address:
-        revoke_tokens(tx, table, player.address)
+        _shut_out(tx, table, player.address)
     was_organiser = player.address is not None and table.game.organiser == player.address
-    _clear(player, but=_UNTIL_TAKEN_OVER)
+    if (player.own_moves or 0) > player.bot_moves + table.steps_left:
+        player.counts_for = player.counts_for or player.address
+    table.change_delays(remove=table.delays(Cause.HOLIDAY, of=player))
+    _clear(player, but=("missed",))
     if was_organiser:
         people = sorted(
             (each for each in table.players if each.address), key=lambda each: each.control != Control.PERSON
@@ -82,31 +94,34 @@ def hand_to_bot(tx: Transaction, table: Table, player: Member) -> Changes:
     return [announcement(table, Told.RESIGNED, at_once=True, name=player.name)]
 
 
-def hand_to_caretaker(table: Table, player: Member) -> Changes:
+def hand_to_caretaker(table: Table, player: Member, *, at_once: bool = False) -> Changes:
     player.control = Control.CARETAKER
-    return [announcement(table, Told.CARETAKER, name=player.name)]
+    return [announcement(table, Told.CARETAKER, at_once=at_once, name=player.name)]
 
 
-def hand_to_successor(tx: Transaction, table: Table, player: Member, address: str, name: str) -> Changes:
+def hand_to_successor(table: Table, player: Member, address: str, name: str) -> Changes:
     old = player.name
     _clear(player)
+    table.change_delays(remove=table.delays(Cause.GRACE, of=player))
     player.name = unique_name(name, [each for each in table.members if each is not player])
     player.address, player.heard = address, table.game.bulletins
     table.game.organiser = table.game.organiser or address
-    _take_control(tx, table, player)
+    _take_control(table, player)
     return [announcement(table, Told.TOOK_OVER, at_once=True, old=old, name=player.name)]
 
 
-def welcome_back(tx: Transaction, table: Table | None, player: Member | None) -> Changes:
+def welcome_back(table: Table | None, player: Member | None) -> Changes:
     """Any mail from a player takes their seat back from the caretaker."""
     if not (table and player and player.control == Control.CARETAKER and table.game.status in LIVE):
         return []
     news = announcement(table, Told.BACK, at_once=table.game.status == Status.ASLEEP, author=player, name=player.name)
-    _take_control(tx, table, player)
+    _take_control(table, player)
     return [news, note(Told.BACK, name=shown(player.name))]
 
 
-def revoke_tokens(tx: Transaction, table: Table, address: str) -> None:
+def _shut_out(tx: Transaction, table: Table, address: str) -> None:
+    """The address loses its tokens and its unsent mail for this game, and no restore brings them back."""
+    withdrawals.record(tx.session, withdrawals.Kind.LEFT, address, tx.now, table.game.name)
     tx.session.exec(delete(Token).where(col(Token.game_id) == table.game.id, col(Token.address) == address))
 
 
@@ -116,10 +131,7 @@ def _clear(player: Member, but: tuple[str, ...] = ()) -> None:
             setattr(player, column, declared.default)
 
 
-def _take_control(tx: Transaction, table: Table, player: Member) -> None:
+def _take_control(table: Table, player: Member) -> None:
     player.control, player.missed = Control.PERSON, 0
     if table.game.status == Status.ASLEEP:
         apply(table.game, Event.WAKE)
-        open_wait(tx, table)
-    elif table.is_owing(player):
-        refit(tx, table, tx.now + table.period / 2)

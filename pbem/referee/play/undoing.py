@@ -1,14 +1,17 @@
 """Whether a player's last market turn can be taken back, and doing so."""
 
 import json
+from datetime import datetime
 from enum import auto
 
 from pbem.engine.happenings import CardPlayed
 from pbem.engine.reasons import Reason
 from pbem.referee.caller import Denied
-from pbem.referee.game import Place, Table
+from pbem.referee.game import Table
+from pbem.referee.positions import Place
 from pbem.statuses import Status
 from pbem.store.tables import Member
+from pbem.store.tables.timing import Cause, Delay
 
 
 class NoUndo(Reason):
@@ -38,7 +41,7 @@ def reason_against(table: Table, player: Member) -> Reason | None:
     return NoUndo.TOO_LATE_TO_UNDO if shows_a_card else None
 
 
-def take_back(table: Table, player: Member) -> None:
+def take_back(table: Table, player: Member, now: datetime) -> None:
     """The bots that moved since will move again."""
     board, game = table.board, table.game
     turn = board.order.index(player.seat or 0)
@@ -46,8 +49,9 @@ def take_back(table: Table, player: Member) -> None:
         table.players[seat].bot_moves -= 1
     player.own_moves, player.undo_year = player.own_moves and player.own_moves - 1, board.year
     player.turn_date = None
-    for waiting in table.awaited():
-        waiting.promised_until = game.deadline_at
+    table.change_delays(
+        add=[Delay(Cause.UNDO, now, game.deadline_at or now, now, each.seat) for each in table.awaited()]
+    )
     game.turns = json.dumps(json.loads(game.turns)[:turn])
     for member in table.members:
         if (seen := table.seen_by(member)) and seen > table.place:

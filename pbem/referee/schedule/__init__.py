@@ -1,1 +1,1 @@
-"""Deadlines, reminders and the timers that enforce them."""
+"""All timing: deadlines, what may delay them, reminders, and wrong clocks. Begin with `deadlines.py`."""

@@ -1,98 +1,88 @@
-"""Mends the stored times of games after the host's clock has been set. No player loses time by it."""
+"""Mends every stored time after the host's clock has been set. No player loses time by it."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any
 
-from sqlalchemy import or_
-from sqlmodel import col, select
+from sqlalchemy import BigInteger, func, literal, or_, type_coerce, update
+from sqlmodel import SQLModel, col, select
 
 from pbem.referee.changes import Changed, Changes
-from pbem.referee.every_game import in_open_games
 from pbem.referee.game import Table
-from pbem.referee.schedule.deadlines import refit, start_afresh
-from pbem.referee.schedule.timers import deadline_notices
+from pbem.referee.schedule.deadlines import start_afresh, update_deadline
+from pbem.referee.schedule.timers import news_of_a_move
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
-from pbem.store.tables import Game, Member, Person, Token
+from pbem.store import marks
+from pbem.store.tables import Game, Moment
+from pbem.store.tables.timing import Cause, Delay
 
 History = dict[str, list[int]]
 """For `created_at` and `ended_at`, the games in which a step back moved it."""
 
 _HISTORY = ("created_at", "ended_at")
-_PAST: dict[Any, tuple[str, ...]] = {
-    Game: ("opened_at", "paused_at", "settle_at", "touched_at", "restored_at", "bulletins_due_at"),
-    Member: ("bid_date", "market_date", "wait_date", "ready_date", "nudged_at", "delayed_until"),
-    Person: ("answers_since",),
-    Token: ("orders_date", "owed_since"),
-}
-"""Times that are past, or so near that they may as well be."""
 _COOLING = ("bid_cools_at", "market_cools_at")
-_ABSENCE = ("away_until", "booked_from", "booked_until")
-_WORTH_A_NOTICE = timedelta(minutes=10)
+_MENDED_BY_GAME = ("deadline_at", "deadline_set_at", "told_deadline", "remind_at", "wake_at", *_COOLING)
+"""Any other column holds a time that is past, or so near that it may as well be."""
+_MARKS = (marks.HEARTBEAT, marks.LISTENED, marks.LAST_POLL, marks.FIRST_MAIL)
 
 
-def step_back(tx: Transaction, by: timedelta) -> History:
-    for kind, names in _PAST.items():
-        for name in names:
-            _pull_back(tx, kind, name, by)
-    history = {name: [game.id for game in _pull_back(tx, Game, name, by)] for name in _HISTORY}
-    in_open_games(tx, lambda table: _mend_after_step_back(tx, table, by))
+def pull_back(tx: Transaction, by: timedelta) -> History:
+    """Bring the past times of all tables back from what is now the future."""
+    history = {name: list(tx.session.exec(select(Game.id).where(getattr(Game, name) > tx.now))) for name in _HISTORY}
+    for column in (column for table in SQLModel.metadata.tables.values() for column in table.columns):
+        if isinstance(column.type, Moment) and column.name not in _MENDED_BY_GAME:
+            earlier = func.min(type_coerce(column, BigInteger) - by // timedelta.resolution, literal(tx.now, Moment))
+            tx.session.exec(update(column.table).where(column > tx.now).values({column: earlier}))
+    for name in _MARKS:
+        if (moment := marks.get_time(tx.session, name)) and moment > tx.now:
+            marks.set_mark(tx.session, name, min(moment - by, tx.now))
     return history
 
 
-def step_ahead(tx: Transaction, by: timedelta, wrong_since: datetime | None, history: History) -> None:
-    """`wrong_since` is the time to which the clock had been set back, if this step undoes that."""
-    for name in _HISTORY if wrong_since else ():
+def put_history_right(tx: Transaction, by: timedelta, wrong_since: datetime, history: History) -> None:
+    """For a step ahead that undoes a step back to `wrong_since`."""
+    for name in _HISTORY:
         moved = or_(col(Game.id).in_(history.get(name, [])), getattr(Game, name) >= wrong_since)
         for each in tx.session.exec(select(Game).where(moved)):
             _shift(each, (name,), by, at_most=tx.now)
-    in_open_games(tx, lambda table: _mend_after_step_ahead(tx, table, by, wrong_since))
 
 
-def _mend_after_step_back(tx: Transaction, table: Table, by: timedelta) -> Changes:
-    """A deadline that was set in what is now the future comes back too, unless the step is small beside its period."""
+def mend_after_step_back(tx: Transaction, by: timedelta, table: Table) -> Changes:
+    """What was set in what is now the future comes back too, unless the step is small beside the game's period."""
     game, was, is_large = table.game, table.game.deadline_at, by > table.period / 2
-    for member in table.members:
-        _shift(member, _COOLING, timedelta(), at_most=tx.now + (tx.policy.cooling_off or timedelta()))
-        if member.away_set_at and member.away_set_at > tx.now:
-            _shift(member, _ABSENCE, -by if is_large else timedelta())
-            member.away_set_at = tx.now
+    step = -by if is_large else timedelta()
+    game.delays = tuple(_shifted(tx, each, step if each.noted_at > tx.now else timedelta()) for each in game.delays)
     if game.deadline_set_at and game.deadline_set_at > tx.now:
         game.deadline_set_at = tx.now
         if is_large and was:
-            game.deadline_at, game.paused_at = was - by, game.paused_at and tx.now
+            game.deadline_at = was - by
             start_afresh(tx, table)
-            game.deadline_at = min(game.deadline_at, was)
             for player in table.players:  # the wrong clock may have brought their deadline on
-                player.missed = 0
-    return _plan_again(tx, table, was)
+                player.missed, player.is_silent = 0, False
+    return _plan_again(tx, table, was, timedelta())
 
 
-def _mend_after_step_ahead(tx: Transaction, table: Table, by: timedelta, wrong_since: datetime | None) -> Changes:
+def mend_after_step_ahead(tx: Transaction, by: timedelta, wrong_since: datetime | None, table: Table) -> Changes:
+    """`wrong_since` is the time to which the clock had been set back, if this step undoes that."""
+
     def is_affected(set_at: datetime | None) -> bool:
         return set_at is not None and (wrong_since is None or set_at >= wrong_since)
 
     game, was = table.game, table.game.deadline_at
+    game.delays = tuple(_shifted(tx, each, by) if is_affected(each.noted_at) else each for each in game.delays)
     if is_affected(game.deadline_set_at):
         _shift(game, ("deadline_at",), by)
-        _shift(game, ("opened_at", "deadline_set_at", "paused_at"), by, at_most=tx.now)
+        _shift(game, ("opened_at", "deadline_set_at"), by, at_most=tx.now)
     if is_affected(game.touched_at):
         _shift(game, ("touched_at",), by, at_most=tx.now)
-    for member in table.members:
-        _shift(member, _COOLING, by, at_most=tx.now + (tx.policy.cooling_off or timedelta()))
-        if is_affected(member.away_set_at):
-            _shift(member, _ABSENCE, by)
-            _shift(member, ("away_set_at",), by, at_most=tx.now)
-    return _plan_again(tx, table, was)
+    return _plan_again(tx, table, was, by)
 
 
-def _pull_back(tx: Transaction, kind: Any, name: str, by: timedelta) -> list[Any]:
-    """Returns the rows in which that time lay ahead."""
-    rows = list(tx.session.exec(select(kind).where(getattr(kind, name) > tx.now)))
-    for row in rows:
-        _shift(row, (name,), -by, at_most=tx.now)
-    tx.session.flush()
-    return rows
+def _shifted(tx: Transaction, delay: Delay, by: timedelta) -> Delay:
+    since, until = delay.since + by, delay.until + by
+    if delay.cause is Cause.PAUSE:
+        since, until = min(since, tx.now), min(until, tx.now)
+    return replace(delay, since=since, until=until, noted_at=min(delay.noted_at + by, tx.now))
 
 
 def _shift(row: object, names: tuple[str, ...], by: timedelta, at_most: datetime | None = None) -> None:
@@ -101,11 +91,12 @@ def _shift(row: object, names: tuple[str, ...], by: timedelta, at_most: datetime
             setattr(row, name, min(moment + by, at_most or moment + by))
 
 
-def _plan_again(tx: Transaction, table: Table, was: datetime | None) -> Changes:
+def _plan_again(tx: Transaction, table: Table, was: datetime | None, ahead_by: timedelta) -> Changes:
     game = table.game
-    if game.status != Status.RUNNING or game.deadline_at is None or was is None:
+    for member in table.members:
+        member.remind_at = None
+        _shift(member, _COOLING, ahead_by, at_most=tx.now + (tx.policy.cooling_off or timedelta()))
+    if game.status != Status.RUNNING or was is None:
         return [Changed(game.id)]
-    for player in table.players:
-        player.remind_at = None
-    refit(tx, table)
-    return deadline_notices(table) if abs(game.deadline_at - was) >= _WORTH_A_NOTICE else [Changed(game.id)]
+    update_deadline(tx, table)
+    return [Changed(game.id), *news_of_a_move(table, (game.deadline_at or was) - was)]

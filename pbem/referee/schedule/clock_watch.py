@@ -6,13 +6,17 @@ steady clock while the server runs, or as the undoing of an earlier step back.
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import func
 from sqlmodel import select
 
-from pbem.referee.schedule.clock_steps import History, step_ahead, step_back
+from pbem.referee.changes import Changes
+from pbem.referee.game import Table
+from pbem.referee.schedule import clock_steps
 from pbem.referee.transaction import Transaction
 from pbem.store import marks
 from pbem.store.tables import Game
@@ -36,7 +40,7 @@ class _SetBack:
 
     to: datetime
     by: timedelta
-    history: History
+    history: clock_steps.History
 
     @classmethod
     def load(cls, tx: Transaction) -> "_SetBack | None":
@@ -64,8 +68,12 @@ class ClockWatch:
             return False
         return now > self._seen - _SLACK and abs(self._step(now, steady) or timedelta()) < _SLACK
 
-    def look_into(self, tx: Transaction, steady: float | None) -> None:
-        seen = self._seen or _last_stored(tx)
+    def last_seen(self, tx: Transaction) -> datetime:
+        return self._seen or _last_stored(tx)
+
+    def look_into(self, tx: Transaction, steady: float | None) -> Callable[[Table], Changes] | None:
+        """If the clock has been set, returns what mends each open game."""
+        seen, mend = self.last_seen(tx), None
         step, set_back = self._step(tx.now, steady), _SetBack.load(tx)
         if set_back and seen - set_back.to > _DOUBTED_FOR:
             set_back = None
@@ -74,13 +82,15 @@ class ClockWatch:
         elif step is None and set_back and tx.now - seen >= set_back.by - _SLACK:
             step = set_back.by
         if step and step <= -_SLACK:
-            history = step_back(tx, -step)
+            history = clock_steps.pull_back(tx, -step)
+            mend = partial(clock_steps.mend_after_step_back, tx, -step)
             if -step >= _NOTED_EVERY:
                 _SetBack(tx.now, -step, history).save(tx)
         elif step and step >= _SLACK:
             undone = set_back if set_back and abs(step - set_back.by) <= set_back.by / 10 else None
-            step_ahead(tx, step, undone.to if undone else None, undone.history if undone else {})
+            mend = partial(clock_steps.mend_after_step_ahead, tx, step, undone.to if undone else None)
             if undone:
+                clock_steps.put_history_right(tx, step, undone.to, undone.history)
                 marks.set_mark(tx.session, _SET_BACK, "")
         if step and abs(step) >= _WORTH_AN_ALERT:
             length = timedelta(seconds=round(abs(step).total_seconds()))
@@ -88,6 +98,7 @@ class ClockWatch:
             marks.alert(tx.session, "clock", f"{text} Check that it is right: {tx.now:%Y-%m-%d %H:%M} UTC.", tx.now)
         marks.set_mark(tx.session, _SEEN, tx.now)
         self._stored_at = tx.now
+        return mend
 
     def _step(self, now: datetime, steady: float | None) -> timedelta | None:
         """How far the clock was set since it was last seen. None without a steady clock to tell."""
@@ -99,4 +110,5 @@ class ClockWatch:
 def _last_stored(tx: Transaction) -> datetime:
     """The host's commands write times too, while no server runs."""
     latest = tx.session.exec(select(func.max(Game.deadline_set_at), func.max(Game.created_at))).one()
-    return max(filter(None, (marks.get_time(tx.session, _SEEN), *latest)), default=tx.now)
+    noted = (marks.get_time(tx.session, name) for name in (_SEEN, marks.HEARTBEAT))
+    return max(filter(None, (*noted, *latest)), default=tx.now)

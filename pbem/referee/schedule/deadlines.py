@@ -1,80 +1,78 @@
-"""Sets a game's deadline and reminders. A deadline only ever moves later."""
+"""The one owner of a game's deadline.
+
+A wait opens when a step or a turn begins. Its deadline is `Wait.deadline`, a pure function of when it opened, of the
+game's rhythm, of the awaited players' clocks, of the deadline that they were told, and of the game's `Delay`s.
+So whatever gives time only records a delay. `finish` then calls `update_deadline`, and what a player or an organiser
+has spent is summed from the same delays.
+"""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from pbem.referee import postponed
 from pbem.referee.game import Table
-from pbem.referee.play.alarms import alarms
+from pbem.referee.schedule.due import Wait
 from pbem.referee.schedule.quiet_hours import next_reminder
-from pbem.referee.schedule.rhythm import fixed_hour, present_wait, when_free
+from pbem.referee.schedule.rhythm import present_wait, weekend_zones, when_free
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
 from pbem.store.tables import Member
-
-_MOST_FOR_NIGHTS = timedelta(days=3)
-"""So that nobody stalls a game by changing zones again and again."""
+from pbem.store.tables.timing import Cause, Delay
 
 
-def open_wait(tx: Transaction, table: Table) -> None:
-    game = table.game
-    game.deadline_seconds, game.next_deadline_seconds = game.next_deadline_seconds or game.deadline_seconds, None
-    game.wait_due_minute, game.deadline_at = game.due_minute, None
+def update_deadline(tx: Transaction, table: Table) -> timedelta:
+    """Opens a wait if a running game has none. Returns how far an open one's deadline moved."""
+    game, told = table.game, table.game.deadline_at
+    if game.status == Status.RUNNING and told is None:
+        _open_wait(tx, table)
+    elif game.status == Status.RUNNING:
+        _welcome_latecomers(tx, table)
+    elif game.status != Status.PAUSED or told is None:
+        return timedelta()
+    due = present_wait(tx, table).deadline(told)
+    if due != told:
+        game.deadline_at, game.deadline_set_at = due, tx.now
+    awaited = {player.id for player in table.awaited()}
     for player in table.players:
-        player.prompt_id = None
-    start_afresh(tx, table)
-    if game.restored_at:
-        postponed.release(tx.session, game)
+        planned = player.remind_at
+        if player.id in awaited and (due != told or not planned or not when_free(tx, table, player).is_awake(planned)):
+            plan_reminder(tx, table, player)
+        elif planned and player.id not in awaited:
+            player.remind_at = None
+    return due - (told or due)
+
+
+def close_wait(tx: Transaction, table: Table) -> None:
+    """Extensions are cut to what was used of them, and delays that were for this wait alone are forgotten."""
+    table.game.deadline_at = None
+    spent = table.delays(Cause.EXTENSION, Cause.AFTER_PAUSE, Cause.GRACE)
+    used = [replace(each, since=min(each.since, tx.now), until=min(each.until, tx.now)) for each in spent]
+    table.change_delays(add=used, remove=[*spent, *table.delays(Cause.LATE_ENTRY, Cause.LATE_MAIL, Cause.OUTAGE)])
 
 
 def start_afresh(tx: Transaction, table: Table) -> None:
-    """Give those who are awaited at least the whole period, from this moment."""
-    game, due = table.game, tx.now + table.period
-    if hour := fixed_hour(tx, table):
-        due = hour.at_or_after(due)
-    game.opened_at, game.deadline_set_at, game.night_seconds = tx.now, tx.now, 0
-    game.deadline_at = max(due, game.deadline_at or due)
+    """Give those who are awaited at least the whole period, from this moment or from the end of the pause."""
+    table.game.opened_at = table.game.deadline_set_at = tx.now
+    pause = table.delays(Cause.PAUSE)[-1:] if table.game.status == Status.PAUSED else []
+    restarted = [replace(each, since=tx.now, until=tx.now, noted_at=tx.now) for each in pause]
+    table.change_delays(add=restarted, remove=[*pause, *table.delays(Cause.LATE_MAIL)])
     for player in table.players:
-        player.reminders, player.remind_at, player.delays, player.delayed_until = 0, None, 0, None
-    refit(tx, table)
+        player.reminders, player.remind_at = 0, None
 
 
-def add_time(tx: Transaction, table: Table, since: datetime, length: timedelta) -> None:
-    """For an extension of a stated length, which does not run on to the fixed hour."""
-    game, due = table.game, present_wait(tx, table).time_after(since, length)
-    game.deadline_at, game.deadline_set_at = max(due, game.deadline_at or due), tx.now
-    for player in table.players:
-        player.remind_at = None
-    refit(tx, table)
+def give_time(
+    tx: Transaction, table: Table, cause: Cause, since: datetime, length: timedelta, to: Member | None = None
+) -> None:
+    """Weekends that are off do not count towards the length."""
+    until = present_wait(tx, table).time_after(since, length)
+    table.change_delays(add=[Delay(cause, since, until, tx.now, to.seat if to else None)])
 
 
-def refit(tx: Transaction, table: Table, not_before: datetime | None = None) -> timedelta:
-    """Move the deadline past the absences, weekends and nights of those whom it waits for. Returns how far it moved."""
-    game, awaited = table.game, table.awaited()
-    if game.opened_at is None or game.deadline_at is None:
-        return timedelta()
-    was = due = game.deadline_at
-    wait = present_wait(tx, table)
-    if not_before:
-        due = max(due, not_before, wait.time_after(tx.now, min(not_before - tx.now, table.period / 2)))
-    due = replace(wait, hour=None, sleepers=()).falls_due(due)
-    if wait.hour and due == was != wait.hour.at_or_after(was):  # it was extended, or the organiser's zone changed
-        wait = replace(wait, hour=None)
-    due = replace(wait, sleepers=()).falls_due(due)
-    if game.night_seconds < _MOST_FOR_NIGHTS.total_seconds():
-        fair = wait.falls_due(due)
-        game.night_seconds += int((fair - due).total_seconds())
-        due = fair
-    game.at_night = not all(who.is_awake(due) for who in wait.sleepers)
-    if due != was:
-        game.deadline_at, game.deadline_set_at = due, tx.now
-    for player in table.players:
-        planned = player.remind_at
-        if not any(each is player for each in awaited):
-            player.remind_at = None
-        elif due != was or planned is None or not when_free(tx, table, player).is_awake(planned):
-            plan_reminder(tx, table, player)
-    return due - was
+def give_notice(tx: Transaction, table: Table) -> datetime:
+    """Call it before decisions get less time. Everyone has the old period to learn of that. Returns its end."""
+    period = max(table.period, timedelta(seconds=table.game.next_deadline_seconds or 0))
+    until = Wait(tx.now, period, weekends=weekend_zones(tx, table, table.players)).deadline()
+    table.change_delays(add=[Delay(Cause.NOTICE, tx.now, until, tx.now)])
+    return until
 
 
 def plan_reminder(tx: Transaction, table: Table, player: Member) -> None:
@@ -83,12 +81,17 @@ def plan_reminder(tx: Transaction, table: Table, player: Member) -> None:
     player.remind_at = None if table.game.is_practice else due
 
 
-def set_alarm(table: Table, not_before: datetime | None = None) -> None:
-    """Note when this game next needs the referee without any mail."""
+def _open_wait(tx: Transaction, table: Table) -> None:
     game = table.game
-    times = [game.bulletins_due_at, *alarms(table)]
-    if game.status == Status.RUNNING and game.deadline_at:
-        times += [max(game.deadline_at, not_before or game.deadline_at), *(each.remind_at for each in table.players)]
-    wake_at = min(filter(None, times), default=None)
-    if wake_at != game.wake_at:
-        game.wake_at = wake_at
+    game.deadline_seconds, game.next_deadline_seconds = game.next_deadline_seconds or game.deadline_seconds, None
+    game.wait_due_minute = game.due_minute
+    for player in table.players:
+        player.prompt_id = player.told_deadline = None
+    start_afresh(tx, table)
+
+
+def _welcome_latecomers(tx: Transaction, table: Table) -> None:
+    """Someone who is first asked after the wait has opened has at least half the period. A seat gets that once."""
+    for player in table.owing():
+        if player.address and player.told_deadline is None and not table.delays(Cause.LATE_ENTRY, of=player):
+            give_time(tx, table, Cause.LATE_ENTRY, tx.now, table.period / 2, player)

@@ -1,12 +1,14 @@
 """The rule for when a wait ends. These are pure functions, and every sum is done in UTC."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from pbem.referee.schedule.quiet_hours import Sleeper, fair_deadline
 
 _SATURDAY = 5
+_MOST_FOR_NIGHTS = timedelta(days=3)
+"""And for the fixed hour, so that nobody stalls a game by changing zones or by taking many short holidays."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,21 @@ class Wait:
     """The zones in which Saturday and Sunday do not count."""
     absences: tuple[tuple[datetime, datetime], ...] = ()
     hour: FixedHour | None = None
+    not_before: tuple[datetime, ...] = ()
+    """The ends of the other delays."""
+    exact: tuple[datetime, ...] = ()
+    """Those of them that have a stated length, and so do not run on to the fixed hour."""
+
+    def deadline(self, told: datetime | None = None) -> datetime:
+        """Never earlier than the one that the players were told."""
+        owed = max([self.time_after(self.opened_at, self.period), *self.not_before])
+        due = replace(self, hour=None, sleepers=()).falls_due(max(owed, told or owed))
+        holidays = (min(until, due) - max(since, owed) for since, until in self.absences)
+        away = sum((each for each in holidays if each > timedelta()), timedelta())
+        if due - owed - away >= _MOST_FOR_NIGHTS:
+            return due
+        stays_off_the_hour = due in (told, *self.exact) and self.hour and self.hour.at_or_after(due) != due
+        return (replace(self, hour=None) if stays_off_the_hour else self).falls_due(due)
 
     def time_after(self, start: datetime, length: timedelta) -> datetime:
         """When everyone's clock has run for this long."""
@@ -52,7 +69,7 @@ class Wait:
         return due
 
     def _demands(self, due: datetime) -> Iterator[datetime]:
-        yield from (until for since, until in self.absences if since < due)
+        yield from (until for since, until in self.absences if since <= due)
         yield from (_past_weekend(due, zone) for zone in self.weekends)
         if self.hour is None:
             yield fair_deadline(self.opened_at, due, self.period, self.sleepers)

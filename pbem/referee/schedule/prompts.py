@@ -1,7 +1,7 @@
 """The mail that a deadline waits for. A player's clock runs only while we can reach them.
 
-That is the report that asks for orders, any question or error, the first mail to name a new deadline, and whichever
-mail is the player's latest. While one is in the outbox the deadline is held. If it left late, the player gets time.
+That is the report that asks for orders, any question or error, the first mail to name a new deadline, and the
+latest receipt or reminder. While one is in the outbox the deadline waits. If it left late, the player gets time.
 """
 
 from datetime import datetime, timedelta
@@ -16,6 +16,7 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.views import GameView
 from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
+from pbem.store.tables.timing import Cause
 
 _QUESTIONS = ("error", "confirm")
 _ARRIVAL = "arrival of the mail in hand"
@@ -69,15 +70,16 @@ def late_mail(tx: Transaction, table: Table) -> list[LateMail] | None:
     deadline, late = table.game.deadline_at, []
     assert deadline is not None
     for player in table.awaited():
+        made_up = table.delays(Cause.LATE_MAIL, of=player)
         for mail in _needed_by(tx, table, player):
             if mail.state == "queued" and not _is_in_vain(tx, player, mail.refusal):
                 return None
-            if mail.state != "sent" or player.delays >= _MOST_DELAYS or mail.done_at > tx.now:
+            if mail.state != "sent" or len(made_up) >= _MOST_DELAYS or mail.done_at > tx.now:
                 continue
             since = mail.owed_since or mail.created_at
             delay = mail.done_at - since
             is_late = mail.done_at > deadline or (mail.owed_since and delay > _USUAL_DELAY)
-            if is_late and not (player.delayed_until and mail.done_at <= player.delayed_until):
+            if is_late and all(mail.done_at > each.noted_at for each in made_up):
                 time_owed = min(max(deadline - since, delay, _LEAST_TIME), table.period)
                 late.append(LateMail(player, mail.done_at, time_owed))
     return late
@@ -95,6 +97,7 @@ def _needed_by(tx: Transaction, table: Table, player: Member) -> list[Any]:
         .where(
             or_(state == "queued", (state == "sent") & (col(Outgoing.done_at) >= game.opened_at)),
             Outgoing.recipient == player.address,
+            or_(col(Outgoing.urgent), col(Outgoing.kind) == "reminder"),
             or_(col(Outgoing.game_id) == game.id, col(Outgoing.game_id).is_(None) & (col(Outgoing.kind) == "confirm")),
         )
     )

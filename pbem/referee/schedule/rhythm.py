@@ -1,18 +1,22 @@
 """A game's rhythm: its period, its fixed hour and its weekends, and what they mean for the present wait."""
 
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import auto
 
+from pbem.reading.language.times import parse_quiet
 from pbem.referee.changes import note
 from pbem.referee.game import Table
-from pbem.referee.people import reader_of, sleeper
+from pbem.referee.people import reader_of
 from pbem.referee.schedule.due import FixedHour, Resting, Wait
-from pbem.referee.schedule.quiet_hours import Sleeper
+from pbem.referee.schedule.quiet_hours import DEFAULT_QUIET, Sleeper
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import Note, NoteKind
+from pbem.statuses import Status
 from pbem.store.tables import Game, Member
+from pbem.store.tables.timing import Cause, Delay
 
-_EVER = datetime.min.replace(tzinfo=UTC)
+LIVE_PLAY = timedelta(hours=1)
+"""With less time than this for a decision the players are at their screens, whatever hour their mails show."""
 _NO_NIGHT = (0, 0)
 
 
@@ -40,16 +44,46 @@ def write_hour(minute: int) -> str:
 
 
 def present_wait(tx: Transaction, table: Table) -> Wait:
-    game, awaited = table.game, table.awaited()
-    sleepers = tuple(who for player in awaited if (who := sleeper(tx, table, player)))
-    weekends = tuple(_zone(tx, player.address) for player in awaited if game.weekends_off and player.address)
-    absences = tuple(each for player in table.owing() for each in _absences(player))
-    return Wait(game.opened_at or tx.now, table.period, sleepers, weekends, absences, fixed_hour(tx, table))
+    """All the facts that bear on the deadline. During a pause, nobody's clock does."""
+    game, is_running = table.game, table.game.status == Status.RUNNING
+    awaited, opened_at = table.awaited() if is_running else [], game.opened_at or tx.now
+    tx.load_people(player.address for player in awaited if player.address)
+    holidays = [each for player in table.owing() if is_running for each in table.delays(Cause.HOLIDAY, of=player)]
+    seats = {None, *(player.seat for player in awaited)}
+    delays = [each for each in game.delays if each.seat in seats and _is_a_floor(each, opened_at)]
+    minute = game.wait_due_minute
+    return Wait(
+        opened_at,
+        table.period,
+        sleepers=tuple(who for player in awaited if (who := sleeper(tx, table, player))),
+        weekends=weekend_zones(tx, table, awaited),
+        absences=tuple((each.since, each.until) for each in holidays),
+        hour=None if minute is None else FixedHour(minute, _zone(tx, game.organiser)),
+        not_before=tuple(each.until for each in delays),
+        exact=tuple(each.until for each in delays if each.cause in (Cause.EXTENSION, Cause.GRACE)),
+    )
 
 
-def fixed_hour(tx: Transaction, table: Table) -> FixedHour | None:
-    minute = table.game.wait_due_minute
-    return None if minute is None else FixedHour(minute, _zone(tx, table.game.organiser))
+def _is_a_floor(delay: Delay, opened_at: datetime) -> bool:
+    """Whether the deadline is no earlier than its end. Notice of less time is for the waits that open after it."""
+    if delay.cause is Cause.NOTICE:
+        return delay.since <= opened_at
+    return delay.cause not in (Cause.HOLIDAY, Cause.PAUSE)
+
+
+def weekend_zones(tx: Transaction, table: Table, players: list[Member]) -> tuple[tzinfo, ...]:
+    return tuple(_zone(tx, player.address) for player in players if table.game.weekends_off and player.address)
+
+
+def sleeper(tx: Transaction, table: Table, member: Member) -> Sleeper | None:
+    if member.address is None:
+        return None
+    person = tx.person(member.address)
+    reader = reader_of(tx, person)
+    is_stated = person.quiet is not None or reader.zone_source == "set"
+    if person.quiet == "OFF" or not (is_stated or (reader.zone_source == "guessed" and table.period >= LIVE_PLAY)):
+        return None
+    return Sleeper(reader.zone, parse_quiet(person.quiet or "") or DEFAULT_QUIET)
 
 
 def when_free(tx: Transaction, table: Table, member: Member) -> Sleeper:
@@ -58,11 +92,6 @@ def when_free(tx: Transaction, table: Table, member: Member) -> Sleeper:
     if table.game.weekends_off:
         return Resting(_zone(tx, member.address), who.quiet if who else _NO_NIGHT)
     return who or Sleeper(UTC, _NO_NIGHT)
-
-
-def _absences(player: Member) -> list[tuple[datetime, datetime]]:
-    both = (_EVER, player.away_until), (player.booked_from, player.booked_until)
-    return [(since, until) for since, until in both if since and until]
 
 
 def _zone(tx: Transaction, address: str | None) -> tzinfo:

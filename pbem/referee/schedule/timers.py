@@ -1,79 +1,106 @@
-"""What happens without a mail: reminders, deadlines, talk that has waited long enough, and making up for an outage."""
+"""What happens without a mail, and when: reminders, deadlines, and the end of a game that nobody writes to."""
 
 from datetime import datetime, timedelta
 from enum import auto
 
-from sqlmodel import col
-
-from pbem.referee.changes import Changed, Changes, Moved, Send, announcement
-from pbem.referee.every_game import in_open_games
-from pbem.referee.finish import finish
+from pbem.referee.changes import Changed, Changes, LookAgain, Moved, Send, announcement
 from pbem.referee.game import Table
 from pbem.referee.offers import open_question
-from pbem.referee.play.advance import resolve
-from pbem.referee.play.seats import hand_to_caretaker
-from pbem.referee.play.waiting import end_waiting
+from pbem.referee.play.advance import call_off, resolve
+from pbem.referee.play.cooling import release_cooled
+from pbem.referee.play.seats import MISSES_ALLOWED, hand_to_caretaker
 from pbem.referee.schedule import prompts
-from pbem.referee.schedule.deadlines import add_time, plan_reminder, refit, set_alarm, start_afresh
+from pbem.referee.schedule.deadlines import give_time, plan_reminder, start_afresh, update_deadline
+from pbem.referee.schedule.pauses import end_of_pause
 from pbem.referee.schedule.rhythm import present_wait, when_free
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
-from pbem.statuses import Status
-from pbem.store.tables import Game, Member
+from pbem.statuses import LIVE, OPEN, Status
+from pbem.store.tables import Member
+from pbem.store.tables.timing import Cause
 
-MISSES_ALLOWED = 2
+SENDERS_RETRY_WITHIN = timedelta(hours=6)
+_LOBBY_LASTS = timedelta(days=30)
 _WORTH_A_NOTICE = timedelta(minutes=10)
-_SENDERS_RETRY_WITHIN = timedelta(hours=6)
 _LONG_GAP = timedelta(days=7)
 """A deadline that is found further in the past than this starts afresh: the server was off, or the clock is wrong."""
 
 
 class Told(NoteKind):
     GRACE = auto()
+    LEFT_ALONE = auto()
     MISSED = auto()
     MOVED = auto()
 
 
-def ring(tx: Transaction, table: Table, read_up_to: datetime) -> None:
+def set_timer(tx: Transaction, table: Table, look_again: datetime | None = None) -> None:
+    """Note when this game next needs the referee without any mail."""
+    game, members = table.game, table.members
+    times = [game.bulletins_due_at, end_of_pause(tx, table)]
+    if game.status in OPEN:
+        times += [member.nudged_at for member in members if member.nudge_is_due]
+    if game.status == Status.LOBBY and game.touched_at:
+        times.append(game.touched_at + _LOBBY_LASTS)
+    if game.status in LIVE:
+        times += [game.settle_at, *(at for each in members for at in (each.bid_cools_at, each.market_cools_at))]
+    if game.status == Status.RUNNING and game.deadline_at:
+        times += [max(game.deadline_at, look_again or game.deadline_at), *(each.remind_at for each in members)]
+    wake_at = min(filter(None, times), default=None)
+    if wake_at != game.wake_at:
+        game.wake_at = wake_at
+
+
+def do_what_is_due(tx: Transaction, table: Table, read_up_to: datetime) -> Changes:
     """Every mail that arrived by `read_up_to` has been handled."""
     game = table.game
-    changes: Changes = [Changed(game.id), *end_waiting(tx, table, read_up_to)]
-    look_again = None
-    if game.status == Status.RUNNING and game.deadline_at:
-        if game.deadline_at > read_up_to:
-            changes += _remind(tx, table)
-        elif (asked_at := prompts.asked_at(tx, table)) and (late := prompts.late_mail(tx, table)) is not None:
-            changes += _enforce(tx, table, asked_at, late)
-        else:
-            look_again = tx.now + min(timedelta(minutes=1), table.period / 2)
-            for player in table.players:
-                player.remind_at = None
-    finish(tx, changes)
-    set_alarm(table, look_again)
+    if game.status == Status.LOBBY:
+        game.touched_at = game.touched_at or tx.now
+    if _is_left_alone(table, read_up_to):
+        return [announcement(table, Told.LEFT_ALONE), *call_off(tx, table)]
+    if game.settle_at and game.settle_at <= read_up_to:
+        game.settle_at = None
+    release_cooled(tx, table, read_up_to)
+    if game.status != Status.RUNNING or game.deadline_at is None:
+        return [Changed(game.id)]
+    if game.deadline_at > read_up_to:
+        return [Changed(game.id), *_remind(tx, table)]
+    if (asked_at := prompts.asked_at(tx, table)) and (late := prompts.late_mail(tx, table)) is not None:
+        return _enforce(tx, table, asked_at, late)
+    for player in table.players:
+        player.remind_at = None
+    return [LookAgain(game.id, tx.now + min(timedelta(minutes=1), table.period / 2))]
 
 
-def give_back_time(tx: Transaction, down_since: datetime) -> None:
+def give_back_time(tx: Transaction, table: Table, down_since: datetime) -> Changes:
     """While our own listener is down, mail waits at its senders. So a near deadline moves by the time lost."""
+    game = table.game
+    assert game.deadline_at is not None and game.opened_at is not None
+    left = game.deadline_at - max(down_since, game.opened_at)
+    floor = min(tx.now - down_since, SENDERS_RETRY_WITHIN, table.period)
+    give_time(tx, table, Cause.OUTAGE, tx.now, max(left, floor))
+    return news_of_a_move(table, update_deadline(tx, table))
 
-    def give_back(table: Table) -> Changes:
-        game = table.game
-        assert game.deadline_at is not None and game.opened_at is not None
-        left = game.deadline_at - max(down_since, game.opened_at)
-        floor = min(tx.now - down_since, _SENDERS_RETRY_WITHIN, table.period)
-        return _move(tx, table, tx.now + max(left, floor))
 
-    is_near = col(Game.deadline_at) > down_since, col(Game.deadline_at) < tx.now + _SENDERS_RETRY_WITHIN
-    in_open_games(tx, give_back, Game.status == Status.RUNNING, *is_near)
+def news_of_a_move(table: Table, moved_by: timedelta) -> Changes:
+    """Empty if the deadline has stayed."""
+    told = table.awaited() if abs(moved_by) >= _WORTH_A_NOTICE else []
+    notices = [announcement(table, Told.MOVED, at_once=True, only_for=player) for player in told]
+    return [Changed(table.game.id), *notices] if moved_by else []
+
+
+def _is_left_alone(table: Table, read_up_to: datetime) -> bool:
+    game = table.game
+    if game.status == Status.LOBBY:
+        return game.touched_at is not None and game.touched_at + _LOBBY_LASTS <= read_up_to
+    has_run_out = game.status == Status.RUNNING and game.deadline_at is not None and game.deadline_at <= read_up_to
+    return game.is_practice and has_run_out and bool(table.owing())
 
 
 def _remind(tx: Transaction, table: Table) -> Changes:
     reminders: Changes = []
     for player in [player for player in table.players if player.remind_at and player.remind_at <= tx.now]:
-        if (
-            (table.is_owing(player) or open_question(table, player))
-            and player.address
-            and _may_remind(tx, table, player)
-        ):
+        has_to_act = table.is_owing(player) or open_question(table, player)
+        if has_to_act and player.address and _may_remind(tx, table, player):
             reminders.append(Send(player.address, "reminder", "reminder", table.game.id, {"chart": None}, is_news=True))
             player.reminders += 1
         plan_reminder(tx, table, player)
@@ -87,46 +114,35 @@ def _may_remind(tx: Transaction, table: Table, player: Member) -> bool:
 
 
 def _enforce(tx: Transaction, table: Table, asked_at: datetime, late: list[prompts.LateMail]) -> Changes:
-    game, owing, wait = table.game, table.owing(), present_wait(tx, table)
+    """The deadline first makes up for mail that left late. Only if it then stays has anyone missed it."""
+    game = table.game
     assert game.deadline_at is not None and game.opened_at is not None
-    due = wait.time_after(asked_at, table.period)
-    if due > game.deadline_at:
+    if present_wait(tx, table).time_after(asked_at, table.period) > game.deadline_at:
         game.opened_at = max(game.opened_at, asked_at)
-    for player in {each.player.id: each.player for each in late}.values():
-        player.delays, player.delayed_until = player.delays + 1, tx.now
-    due = max([due, *(wait.time_after(each.left_at, each.time_owed) for each in late)])
-    if tx.now - max(due, game.deadline_at) > _LONG_GAP:
+    late.sort(key=lambda each: each.left_at + each.time_owed)
+    for mail in {each.player.id: each for each in late}.values():
+        give_time(tx, table, Cause.LATE_MAIL, mail.left_at, mail.time_owed, mail.player)
+    moved_by = update_deadline(tx, table)
+    if tx.now - game.deadline_at > _LONG_GAP:
         start_afresh(tx, table)
-        return deadline_notices(table)
-    return _move(tx, table, due) or _grant_grace(tx, table, owing) or _count_misses(table, owing)
+        moved_by += update_deadline(tx, table)
+    missing = [player for player in table.up() if table.is_owing(player)]
+    return news_of_a_move(table, moved_by) or _grant_grace(tx, table, missing) or _count_misses(table, missing)
 
 
-def deadline_notices(table: Table) -> Changes:
-    told = [announcement(table, Told.MOVED, at_once=True, only_for=player) for player in table.awaited()]
-    return [Changed(table.game.id), *told]
-
-
-def _move(tx: Transaction, table: Table, not_before: datetime) -> Changes:
-    """Empty if the deadline stays."""
-    moved = refit(tx, table, not_before)
-    return deadline_notices(table) if moved >= _WORTH_A_NOTICE else [Changed(table.game.id)] if moved else []
-
-
-def _grant_grace(tx: Transaction, table: Table, owing: list[Member]) -> Changes:
+def _grant_grace(tx: Transaction, table: Table, missing: list[Member]) -> Changes:
     seconds = table.game.grace_seconds
-    first_timers = [player for player in owing if not player.graced] if seconds else []
+    first_timers = [player for player in missing if seconds and not table.delays(Cause.GRACE, of=player)]
     for player in first_timers:
-        player.graced = True
-    if first_timers:
-        add_time(tx, table, tx.now, timedelta(seconds=seconds))
+        give_time(tx, table, Cause.GRACE, tx.now, timedelta(seconds=seconds), player)
     return [announcement(table, Told.GRACE, at_once=True, name=each.name, seconds=seconds) for each in first_timers]
 
 
-def _count_misses(table: Table, owing: list[Member]) -> Changes:
+def _count_misses(table: Table, missing: list[Member]) -> Changes:
     resolve(table)
     changes: Changes = [Moved(table.game.id)]
-    for player in owing:
-        player.missed += 1
+    for player in missing:
+        player.missed, player.is_silent = player.missed + 1, True
         changes.append(announcement(table, Told.MISSED, only_for=player))
         if player.missed >= MISSES_ALLOWED and table.game.status == Status.RUNNING:
             changes += hand_to_caretaker(table, player)

@@ -8,6 +8,7 @@ from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
 from pbem.store.tables.columns import Moment
+from pbem.store.tables.timing import Delay, Delays
 
 
 class Game(SQLModel, table=True):
@@ -30,21 +31,17 @@ class Game(SQLModel, table=True):
     opened_at: datetime | None = Field(default=None, sa_type=Moment)
     """When the present wait for orders began."""
     deadline_at: datetime | None = Field(default=None, sa_type=Moment)
+    """As the players are told it. Only `schedule/` sets it."""
+    delays: tuple[Delay, ...] = Field(default=(), sa_type=Delays)
     wake_at: datetime | None = Field(default=None, sa_type=Moment, index=True)
     """When the referee must next look at this game."""
     organiser: str | None = None
     seats: int | None = None
     bots: int = 0
     grace_seconds: int = 0
-    paused_at: datetime | None = Field(default=None, sa_type=Moment)
-    paused_by_host: bool = False
     bulletins: int = 0
     """The number of the latest bulletin."""
     bulletins_due_at: datetime | None = Field(default=None, sa_type=Moment)
-    night_seconds: int = 0
-    """How far quiet hours have moved the present deadline."""
-    at_night: bool = False
-    """Whether it still falls in someone's quiet hours, for want of a time when all are awake."""
     settle_at: datetime | None = Field(default=None, sa_type=Moment)
     """All orders are in, but run only when the mail that had arrived by then has been read."""
     touched_at: datetime | None = Field(default=None, sa_type=Moment)
@@ -98,9 +95,13 @@ class Member(SQLModel, table=True):
     bid_held: bool = False
     market_held: bool = False
     missed: int = 0
-    graced: bool = False
-    away_until: datetime | None = Field(default=None, sa_type=Moment)
-    away_seconds: int = 0
+    """Deadlines in a row."""
+    is_silent: bool = False
+    """Whether they have not written since they last missed one."""
+    always_bid: str | None = None
+    """The bid that stands whenever an auction opens."""
+    counts_for: str | None = Field(default=None, index=True)
+    """The address of someone who gave up this seat after making most of its moves. The league rates them for it."""
     heard: int = 0
     """The number of the last bulletin sent to this member."""
     reminders: int = 0
@@ -123,25 +124,14 @@ class Member(SQLModel, table=True):
     undo_year: int = 0
     turn_date: datetime | None = Field(default=None, sa_type=Moment)
     """When the orders of this player's market turn were written, until anyone but a bot has played after it."""
-    promised_until: datetime | None = Field(default=None, sa_type=Moment)
-    """The deadline that this player had been told when an UNDO put their turn off."""
     own_moves: int | None = 0
     """The steps that this person played themselves. None for a game that began before they were counted."""
     bot_moves: int = 0
     replies: int = 0
     reply_seconds: int = 0
     """How long those replies took in all, each from its prompt."""
-    booked_from: datetime | None = Field(default=None, sa_type=Moment)
-    booked_until: datetime | None = Field(default=None, sa_type=Moment)
-    """An absence that was declared ahead."""
-    away_set_at: datetime | None = Field(default=None, sa_type=Moment)
-    """The moment from which the latest AWAY was reckoned."""
     told_deadline: datetime | None = Field(default=None, sa_type=Moment)
-    """The deadline that the latest mail gave this player as theirs."""
-    delays: int = 0
-    """How often a late mail to this player has moved the present deadline."""
-    delayed_until: datetime | None = Field(default=None, sa_type=Moment)
-    """When the last such mail left."""
+    """The deadline that the latest mail of this wait gave this player as theirs."""
     unreachable_since: datetime | None = Field(default=None, sa_type=Moment)
     """Of the `Unreachable` that this game has been told of."""
 
@@ -156,7 +146,8 @@ class Person(SQLModel, table=True):
     utc_offset: int | None = None
     quiet: str | None = None
     calendar: bool = False
-    only_own_turns: bool = False
+    reports_wanted: str = "steps"
+    """Besides those that ask for orders: after `all` turns, after `steps`, or none (`mine`)."""
     aliases: str = ""
     """Confirmed second addresses, with spaces between."""
     signatures: str = ""
@@ -180,6 +171,8 @@ class Token(SQLModel, table=True):
     address: str
     game_id: int | None = Field(default=None, index=True)
     step: str = ""
+    is_spent: bool = False
+    """Whether its owner has copied it to other people. It then proves nothing."""
     offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """What a reply of YES does. It is cleared when taken."""
     suggestions: list[dict[str, Any]] | None = Field(default=None, sa_type=JSON)

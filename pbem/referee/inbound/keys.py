@@ -1,0 +1,49 @@
+"""How far a token reaches, and when it is spent."""
+
+from enum import auto
+
+from sqlmodel import col, select
+
+from pbem.reading.message.addresses import same_mailbox
+from pbem.reading.message.tokens import tokens_in
+from pbem.referee.changes import Changes, note
+from pbem.referee.inbound.case import Case
+from pbem.reports.views import NoteKind
+from pbem.store import withdrawals
+from pbem.store.tables import Token
+from pbem.verbs import VERBS, Reach, Topic
+
+
+class Told(NoteKind):
+    TOKEN_SPENT = auto()
+
+
+def reaches_other_games(case: Case) -> bool:
+    """Whether the mail would change more than the game of its token needs. It then takes a YES to a new mail."""
+    settings = {verb for verb in case.verbs if verb.topic is Topic.SETTINGS and verb.reach is not Reach.NOTHING}
+    if case.agreed or not settings:
+        return False
+    if VERBS["STOP"] in settings:
+        own_game = case.identity.token and case.identity.token.game_id
+        return any(game_id != own_game for game_id in case.caller.tx.games_of(case.caller.address).values())
+    return not may_change_settings(case)
+
+
+def may_change_settings(case: Case) -> bool:
+    """They hold in all of a person's games. The token of a game that has ended does not reach those that have not."""
+    caller, token = case.caller, case.identity.token
+    theirs = caller.tx.games_of(caller.address).values()
+    return case.agreed or not theirs or (token is not None and (token.game_id in theirs or caller.is_invited))
+
+
+def spend_copied_tokens(case: Case) -> Changes:
+    """For a proven mail. Whoever else got it holds its tokens now."""
+    caller = case.caller
+    own = (caller.tx.policy.address, caller.address, *caller.person.aliases.split())
+    if all(tokens_in(each) or any(same_mailbox(each, mine) for mine in own) for each in case.mail.recipients):
+        return []
+    copied = select(Token).where(col(Token.token).in_(case.mail.tokens), Token.address == caller.address)
+    for token in caller.tx.session.exec(copied).all():
+        token.is_spent = True
+        withdrawals.record(caller.tx.session, withdrawals.Kind.SPENT_TOKEN, caller.address, caller.tx.now, token.token)
+    return [note(Told.TOKEN_SPENT)]

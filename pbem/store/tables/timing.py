@@ -1,0 +1,55 @@
+"""The facts from which a game's deadlines are worked out. `referee/schedule/deadlines.py` says how."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum, auto
+
+from pydantic import TypeAdapter
+from sqlalchemy import Dialect, String, TypeDecorator
+
+
+class Cause(StrEnum):
+    HOLIDAY = auto()
+    PAUSE = auto()  # it has no length until it ends
+    AFTER_PAUSE = auto()  # what is added to the time that was left, to make half a period
+    EXTENSION = auto()
+    GRACE = auto()
+    LATE_ENTRY = auto()  # a player came to be awaited after the wait had opened
+    LATE_MAIL = auto()
+    OUTAGE = auto()
+    UNDO = auto()  # a player keeps the deadline that they had when an UNDO put their turn off
+    NOTICE = auto()  # the time to learn that decisions now get less time
+
+
+@dataclass(frozen=True, slots=True)
+class Delay:
+    """A stretch of time in which no deadline falls."""
+
+    cause: Cause
+    since: datetime
+    until: datetime
+    noted_at: datetime
+    """If this lies ahead, the clock has been set back."""
+    seat: int | None = None
+    """None if it is for everyone."""
+    by_host: bool = False
+
+    @property
+    def length(self) -> timedelta:
+        return self.until - self.since
+
+
+_AS_JSON = TypeAdapter(tuple[Delay, ...])
+
+
+class Delays(TypeDecorator[tuple[Delay, ...]]):
+    """A column that holds them as JSON."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[Delay, ...] | None, dialect: Dialect) -> str:
+        return _AS_JSON.dump_json(value or ()).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> tuple[Delay, ...]:
+        return _AS_JSON.validate_json(value or "[]")
