@@ -4,19 +4,22 @@ Shares are valued by a rule of thumb, and the rivals' replies are not weighed.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from math import ceil
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
-from pbem.bots.choices import Chooser, Habits, carry_out
-from pbem.bots.turns import bid, card_orders, guarded_trades, seats_ahead, spare_cash, trades
+from pbem.bots.choices import Chooser, Habits
+from pbem.bots.forecast import forecast
+from pbem.bots.turns import bid, card_orders, seats_ahead, spare_cash, trades
 from pbem.bots.values import Appraiser, Terms
 from pbem.engine.happenings import DividendsPaid, SoldOff
 from pbem.engine.income import income
-from pbem.engine.market import transfer
-from pbem.engine.orders import Bid, Order, Pass, Sell
+from pbem.engine.markers import play_cards
+from pbem.engine.market import trade, transfer
+from pbem.engine.orders import Bid, Buy, Order, Pass, Sell
 from pbem.engine.play import rehearse
+from pbem.engine.selloff import worth
 from pbem.engine.state import Board, View
 
 
@@ -55,6 +58,8 @@ class Advice:
     """The next dividends, after the seat's own trades and cards."""
     top_bid: int = 0
     company: str | None = None
+    final_cash: int | None = None
+    """In the last market: what the seat can expect to end the game with."""
 
 
 _RULE_OF_THUMB = Terms(cash=1.0, income=1.0, later=0.5, sell_off=1.0)
@@ -66,6 +71,8 @@ _FRICTION = 0.1
 _PLACES_BID_FOR = 4
 _SHORTLIST = 4
 """The market's buttons are picked from so many of the best choices."""
+_SLACK = 6
+"""Where others trade first, a limit lets the price move so many steps."""
 
 
 def advise(view: View, *, others_first: bool) -> list[Advice]:
@@ -102,13 +109,13 @@ def bids(view: View, fair_share: float = FAIR_BID_SHARE) -> list[Advice]:
     board.cash = [max(0, cash - minimum) for cash in board.cash]
     paid, chooser = View(board, view.seat, view.hand), _chooser(view)
     early = chooser.affordable(paid)
-    late = chooser.affordable(View(_after_rivals_bought(paid), view.seat, view.hand))
-    worth = max(0.0, max(map(itemgetter(1), early)) - max(map(itemgetter(1), late)))
+    late = chooser.affordable(View(_after_purchases(board, [seat for seat in board.seats if seat != view.seat]), view.seat, view.hand))
+    gain = max(0.0, max(map(itemgetter(1), early)) - max(map(itemgetter(1), late)))
     unit = max(1, min(board.rules.share_prices) // 20)
     places = min(_PLACES_BID_FOR, len(board.cash) - 1)
 
     def ladder(share: float, at_least: int) -> Bid:
-        top = max(at_least, minimum + spare_cash(early, paid.cash, share * worth, _RULE_OF_THUMB.cash))
+        top = max(at_least, minimum + spare_cash(early, paid.cash, share * gain, _RULE_OF_THUMB.cash))
         steps = max(places, (len(board.cash) - 1) / 2)
         return bid(view, [*(top * (steps - place) / steps // unit * unit for place in range(places)), minimum])
 
@@ -122,19 +129,15 @@ def bids(view: View, fair_share: float = FAIR_BID_SHARE) -> list[Advice]:
     ]
 
 
-def _after_rivals_bought(view: View) -> Board:
-    """The board if each rival spent all on the shares with the best dividend for their price."""
-    board = view.board.copy()
-    board.order = list(board.seats)
+def _after_purchases(board: Board, rivals: Sequence[int]) -> Board:
+    """The board if each of these rivals spent all on the shares with the best dividend for their price."""
+    board = board.copy()
+    board.order = board.order or list(board.seats)
     ahead = Appraiser(board, _RULE_OF_THUMB)
     pays = {company: ahead.per_share[ahead.forecast.spaces[dividend]] for company, dividend in board.dividends.items()}
     prices = {company: board.buy_price(company) for company in pays}
-    for seat in board.seats:
-        while seat != view.seat and (
-            offers := [
-                (pays[c] / price, c, price) for c, price in prices.items() if price and price <= board.cash[seat]
-            ]
-        ):
+    for seat in rivals:
+        while offers := [(pays[c] / cost, c, cost) for c, cost in prices.items() if cost and cost <= board.cash[seat]]:
             _, company, price = max(offers)
             transfer(board, seat, company, 1, price)
             prices[company] = board.buy_price(company)
@@ -142,34 +145,78 @@ def _after_rivals_bought(view: View) -> Board:
 
 
 def _market_turns(view: View, others_first: bool) -> list[Advice]:
-    choices = sorted(_chooser(view).affordable(view, depth=_SHORTLIST), key=lambda choice: -choice[1])[:_SHORTLIST]
-    shortlist = [changes for _, _, changes in choices]
-    first, *others = [_market_turn(view, changes, shortlist, others_first) for changes in shortlist]
+    first, *others = [_market_turn(view, own) for own in _shortlist(view, others_first)]
     found = [first]
-    for purpose, figure in ((Purpose.MORE_INCOME, "income"), (Purpose.MORE_CASH, "cash_left")):
-        best = max(others, key=lambda turn: getattr(turn, figure), default=first)
-        if getattr(best, figure) > getattr(first, figure):
-            others.remove(best)
-            found.append(_for(purpose, best))
+    if first.final_cash is None:
+        for purpose, figure in ((Purpose.MORE_INCOME, "income"), (Purpose.MORE_CASH, "cash_left")):
+            best = max(others, key=attrgetter(figure), default=first)
+            if getattr(best, figure) > getattr(first, figure):
+                others.remove(best)
+                found.append(_for(purpose, best))
     return [*found, *(_for(Purpose.OTHER_SHARES, turn) for turn in others)][:3]
 
 
 def _for(purpose: Purpose, turn: Advice) -> Advice:
-    return turn if turn.purpose == Purpose.HOLD else Advice(turn.orders, purpose, turn.cash_left, turn.income)
+    return turn if turn.purpose == Purpose.HOLD else replace(turn, purpose=purpose)
 
 
-def _market_turn(
-    view: View, changes: tuple[int, ...], shortlist: Sequence[Sequence[int]], others_first: bool
-) -> Advice:
+def _shortlist(view: View, others_first: bool) -> list[list[Buy | Sell]]:
+    """The best sets of trades. Where rivals go first, they are those that should still work after the rivals' turns."""
+    chooser, found = _chooser(view), []
+    if others_first and (rivals := seats_ahead(view)):
+        later = View(_after_purchases(view.board, rivals), view.seat, view.hand)
+        found = [changes for changes in _best(chooser, later) if _is_safe(changes, view, later)]
+    if len(found) < 2:
+        found += [changes for changes in _best(chooser, view)[:_SHORTLIST] if changes not in found]
+    return [_written(view.board, changes, others_first) for changes in found[:_SHORTLIST]]
+
+
+def _best(chooser: Chooser, view: View) -> list[tuple[int, ...]]:
+    choices = sorted(chooser.affordable(view, depth=_SHORTLIST), key=itemgetter(1), reverse=True)
+    return [changes for _, _, changes in choices[: 3 * _SHORTLIST]]
+
+
+def _is_safe(changes: tuple[int, ...], today: View, later: View) -> bool:
+    """Whether the trades can be paid for today, and each would get a share at prices a step worse than expected."""
+    ahead = forecast(today.board.rules)
+
+    def cash_after(view: View, changes: Sequence[int]) -> int:
+        outs = (sum(held) for held in view.board.shares.values())
+        return view.cash - sum(ahead.sums[out + by] - ahead.sums[out] for out, by in zip(outs, changes, strict=True))
+
+    if max(changes) <= 0:
+        return True
+    _, last = max((change, at) for at, change in enumerate(changes))  # the largest purchase, which may stop short
+    needed = [1 if at == last else change for at, change in enumerate(changes)]
+    reserve = ahead.price_step * sum(map(abs, needed))
+    return cash_after(today, changes) >= 0 and cash_after(later, needed) >= reserve
+
+
+def _written(board: Board, changes: Sequence[int], with_limits: bool) -> list[Buy | Sell]:
+    """Sales, then purchases from the smallest to the largest."""
+    own = trades(board, changes, _SLACK if with_limits else None)
+    return sorted(own, key=lambda each: each.count if isinstance(each, Buy) else 0)
+
+
+def _market_turn(view: View, own: Sequence[Buy | Sell]) -> Advice:
     after = view.board.copy()
-    carry_out(after, view.seat, changes)
-    moves = _useful_moves(after, view)
-    for company, by in moves.items():
-        after.dividends[company] = after.rules.dividends.moved(after.dividends[company], by)
-    own = guarded_trades(view.board, changes, shortlist, moves) if others_first else trades(view.board, changes)
-    orders = (*own, *card_orders(moves))
-    purpose = Purpose.BALANCED if own else Purpose.HOLD
-    return Advice(orders or (Pass(),), purpose, after.cash[view.seat], income(after, view.seat))
+    trade(after, view.seat, own)
+    cards = card_orders(_useful_moves(after, view))
+    play_cards(after, view.seat, view.hand, cards)
+    return Advice(
+        (*own, *cards) or (Pass(),),
+        Purpose.BALANCED if own else Purpose.HOLD,
+        after.cash[view.seat],
+        income(after, view.seat),
+        final_cash=_final_cash(after, view.seat) if after.year == after.rules.years else None,
+    )
+
+
+def _final_cash(board: Board, seat: int) -> int:
+    """After the last market: this year's dividends, those to expect in the final round, and the sell-off."""
+    ahead = forecast(board.rules)
+    expected = {company: round(ahead.later[0][ahead.spaces[each]]) for company, each in board.dividends.items()}
+    return worth(board)[seat] + income(board, seat) + income(replace(board, dividends=expected), seat)
 
 
 def _useful_moves(board: Board, view: View) -> dict[str, int]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pbem.bots.advice import Advice, advise
 from pbem.bots.turns import seats_ahead
-from pbem.engine.orders import Bid, Buy, Influence, Order, Pass, Plan, Sell, trades_of
+from pbem.engine.orders import Bid, Buy, Influence, Order, Pass, Sell
 from pbem.engine.state import View
 from pbem.reports.views import GameView
 
@@ -36,14 +36,6 @@ class Buttons:
     def were_shown(self) -> bool:
         """Whether a template has asked for the turns."""
         return "turns" in vars(self)
-
-    @cached_property
-    def words(self) -> set[str]:
-        """Which of MAX, MIN and ELSE the turns use."""
-        orders = [order for turn in self.turns for order in turn.orders]
-        limited = [trade for order in orders for trade in trades_of(order) if trade.limit is not None]
-        limits = {"MAX" if isinstance(trade, Buy) else "MIN" for trade in limited}
-        return limits | {"ELSE" for order in orders if isinstance(order, Plan)}
 
 
 def _examples(view: View, with_limits: bool) -> list[tuple[Order, ...]]:
