@@ -10,7 +10,7 @@ from math import ceil
 from operator import attrgetter, itemgetter
 
 from pbem.bots.choices import Chooser, Habits
-from pbem.bots.forecast import forecast
+from pbem.bots.forecast import forecast, roughly
 from pbem.bots.turns import bid, card_orders, seats_ahead, spare_cash, trades
 from pbem.bots.values import Appraiser, Terms
 from pbem.engine.happenings import DividendsPaid, SoldOff
@@ -109,7 +109,9 @@ def bids(view: View, fair_share: float = FAIR_BID_SHARE) -> list[Advice]:
     board.cash = [max(0, cash - minimum) for cash in board.cash]
     paid, chooser = View(board, view.seat, view.hand), _chooser(view)
     early = chooser.affordable(paid)
-    late = chooser.affordable(View(_after_purchases(board, [seat for seat in board.seats if seat != view.seat]), view.seat, view.hand))
+    late = chooser.affordable(
+        View(_after_purchases(board, [seat for seat in board.seats if seat != view.seat]), view.seat, view.hand)
+    )
     gain = max(0.0, max(map(itemgetter(1), early)) - max(map(itemgetter(1), late)))
     unit = max(1, min(board.rules.share_prices) // 20)
     places = min(_PLACES_BID_FOR, len(board.cash) - 1)
@@ -216,7 +218,7 @@ def _final_cash(board: Board, seat: int) -> int:
     """After the last market: this year's dividends, those to expect in the final round, and the sell-off."""
     ahead = forecast(board.rules)
     expected = {company: round(ahead.later[0][ahead.spaces[each]]) for company, each in board.dividends.items()}
-    return worth(board)[seat] + income(board, seat) + income(replace(board, dividends=expected), seat)
+    return roughly(worth(board)[seat] + income(board, seat) + income(replace(board, dividends=expected), seat), 3)
 
 
 def _useful_moves(board: Board, view: View) -> dict[str, int]:

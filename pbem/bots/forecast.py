@@ -55,3 +55,8 @@ def between(values: Sequence[float], place: float) -> float:
     place = max(0.0, min(len(values) - 1.0, place))
     low = int(place)
     return values[low] if low == place else values[low] + (place - low) * (values[low + 1] - values[low])
+
+
+def roughly(amount: float, digits: int) -> int:
+    """An estimate, rounded to so many leading digits."""
+    return round(float(f"{amount:.{digits}g}"))

@@ -52,6 +52,7 @@ def checked(model: type[S], data: object) -> S:
 
 def _explain(model: type[BaseModel], error: Mapping[str, Any]) -> str:
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
+    key = key if key.isprintable() else repr(key)
     if error["type"] == "extra_forbidden":
         return f"{key}: unknown key{_suggestion(model, key)}"
     reason = _PLAINLY.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace("Input should", "must")

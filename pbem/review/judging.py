@@ -10,6 +10,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from pbem.bots.choices import carry_out
+from pbem.bots.forecast import roughly
 from pbem.bots.hard import hard_orders
 from pbem.bots.lookahead import EFFORT, Lookahead, best_moves, sell_off_effort
 from pbem.bots.turns import card_orders
@@ -57,8 +58,7 @@ def judge(view: View, played: Sequence[Order]) -> Verdict:
         gain, noise = fmean(gains), _STANDARD_ERRORS * stdev(gains) / len(gains) ** 0.5
         if gain + noise < least or ahead.chooser.effort > _MOST_EFFORT:
             break
-    two_digits = round(float(f"{gain:.2g}"))
-    return Verdict(better, two_digits if gain > max(noise, least) else 0, EFFORT + ahead.chooser.effort)
+    return Verdict(better, roughly(gain, 2) if gain > max(noise, least) else 0, EFFORT + ahead.chooser.effort)
 
 
 def _guess(view: View, better: Sequence[Order], chance: Random) -> _Guess:

@@ -11,6 +11,7 @@ from pbem.bots.tournament import play_game, tournament
 from pbem.engine.orders import Bid
 from pbem.engine.record import parse_record, replay
 from pbem.engine.rules import DEFAULT_RULES
+from pbem.reports.news import chapters
 from tests.benchmarks.timing import seconds
 
 
@@ -52,6 +53,16 @@ def bots():
         yield f"the slowest of {len(times):,} decisions of {name} with 12 players", max(times), "ms of CPU", 50
 
 
+def wasted_turns(players, games=200, seeds="wasted turns"):
+    """The percentage of the first button's market turns, at the `together` pace, with an order that does nothing."""
+    chance, wasted = Random(seeds), []
+    for _ in range(games):
+        game = replay(play_game(chance.randbytes(32), DEFAULT_RULES, players, together=True)[0])
+        turns = [turn for year in chapters(game.happenings, game.states[-1].board) if year.year for turn in year.turns]
+        wasted += [any(not stop.done for stop in turn.stops) for turn in turns if players[turn.seat] is BOTS["button"]]
+    return 100 * fmean(wasted)
+
+
 def buttons():
     times = []
     for together in (False, True):
@@ -62,6 +73,9 @@ def buttons():
             yield f"the first button wins against four tuned, {case}", won, "%", 30
             yield "  and loses", 100 - won, "%", 88
             yield "  and loses to four easy", 100 - wins(button, "easy", together=together, seeds="buttons"), "%", 65
+    for rival in ("button", "tuned", "hard", "easy"):
+        wasted = wasted_turns([BOTS["button"], *[BOTS[rival]] * 4])
+        yield f"its together turns with an order that does nothing, against {rival}", wasted, "%", 25
     yield "working out the buttons, on average", fmean(times), "ms of CPU", 2
 
 

@@ -1,10 +1,13 @@
 import pytest
 
+from pbem.bots import BOTS
 from pbem.bots.advice import Purpose, advise
 from pbem.engine.happenings import CardPlayed, OrderStopped
 from pbem.engine.income import income
-from pbem.engine.orders import Bid, Buy, Influence, Pass, Plan, Sell, trades_of
+from pbem.engine.orders import Bid, Buy, Influence, Pass, Sell, trades_of
 from pbem.engine.play import rehearse
+from pbem.engine.rules import DEFAULT_RULES as RULES
+from tests.benchmarks.bots import wasted_turns
 from tests.bots.tables import TABLES, assert_allowed, scene, views
 
 
@@ -72,9 +75,23 @@ def test_a_button_spreads_its_purchases():
     assert Buy(2, "OIL") in purchases and len(purchases) == 2
 
 
-def test_a_purchase_names_a_second_choice_where_others_go_first():
-    plan = first(scene(cash=(1100, 4000, 4000), dividends={"OIL": 600, "RAIL": 500}), others_first=True).orders
-    assert plan == (Plan((Buy(1, "OIL", 1200), Buy(1, "RAIL", 1200))),)
+def test_where_a_rival_goes_first_a_button_avoids_what_that_rival_will_buy_up():
+    view = scene(cash=(1500, 4000, 0), dividends={"OIL": 800, "RAIL": 500})
+    view.board.order = [1, 0, 2]
+    assert first(view).orders == (Buy(1, "OIL"),) and first(view, others_first=True).orders == (Buy(1, "RAIL", 2200),)
+
+
+def test_at_the_together_pace_the_first_button_seldom_has_an_order_that_does_nothing():
+    assert wasted_turns([BOTS["button"]] * 5, games=12, seeds="test") <= 25
+
+
+def test_in_the_last_market_a_button_counts_the_sell_off_and_both_dividends():
+    view = scene(
+        year=5, cash=(0, 0, 0), shares={"OIL": [2, 0, 0]}, dividends=dict.fromkeys(RULES.companies, 0) | {"OIL": 400}
+    )
+    hold = next(each for each in advise(view, others_first=False) if each.purpose == Purpose.HOLD)
+    assert hold.final_cash == pytest.approx(1200 + 1000 + 2 * 2 * 400, abs=100)
+    assert first(scene(year=4)).final_cash is None
 
 
 def test_cards_stop_at_the_end_of_the_track():

@@ -1,4 +1,4 @@
-"""`pbem replay`, `verify`, `simulate` and `read`."""
+"""`pbem replay`, `review`, `verify`, `simulate` and `read`."""
 
 import hashlib
 import json
@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
+
+from pbem.engine.rules import DEFAULT_RULES
 
 TESTS = Path(__file__).parent.parent
 RECORD = TESTS / "engine/games/two-players.record.json"
@@ -30,6 +32,30 @@ def test_the_page_to_share_stands_alone_and_keeps_names_as_text(pbem):
     page = LexborHTMLParser(Path("game.html").read_text())
     assert not page.css("script") and page.css_first("img").attributes["src"].startswith("data:image/png")
     assert "<script>x</script>" in page.body.text() and "Zoë {{ 7*7 }}" in page.body.text()
+
+
+def test_review_prints_each_seats_costliest_decisions_as_the_page_does(pbem):
+    seats = json.loads(pbem("review", RECORD, "--json"))["seats"]
+    assert len(seats) == 2 and all(list(each) == ["step", "played", "better", "gain"] for each in seats[0])
+    told = f"worth about ${seats[0][0]['gain']:,} more"
+    pbem("replay", RECORD, "--html", "game.html")
+    assert told in " ".join(pbem("review", RECORD).split())
+    assert told in LexborHTMLParser(Path("game.html").read_text()).body.text()
+    assert json.loads(pbem("review", changed(steps=[]), "--json")) == {"seats": [[], []]}
+    assert "LE BILAN" in pbem("review", changed(steps=[]), "--language", "fr")
+    assert "must be one of" in pbem("review", RECORD, "--language", "xx", fails=True)
+
+
+def test_no_control_character_of_a_record_reaches_the_terminal(pbem):
+    odd, original = "\x1b]0;x\x07\x9b2J\u202e\x08", json.loads(RECORD.read_text())
+    events = [event | {"name": odd} for event in DEFAULT_RULES.model_dump()["events"]]
+    record = changed(players=[f"Ann{odd}", "Bob\r\ud800"], rules=original["rules"] | {"events": events})
+    commitment = hashlib.sha256(bytes.fromhex(original["seed"])).hexdigest()
+    printed = pbem("replay", record) + pbem("review", record) + pbem("verify", record, "--commitment", commitment)
+    pbem("replay", record, "--html", "game.html")
+    for keys in ({"rules": {odd: 1}}, {"rules": {"companies": [odd]}}, {"format": odd}):
+        printed += pbem("replay", changed(**keys), fails=True)
+    assert "Ann" in printed and printed.replace("\n", "").isprintable()
 
 
 def test_verify_checks_the_seed_and_the_result(pbem):

@@ -3,9 +3,12 @@
 import re
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from pbem.bots.advice import button_orders
+from pbem.engine.orders import parse_order
 from pbem.engine.rules import Rules
+from pbem.reports.templating import built_in
 from tests.reports.letters import prompts, reports, rows_under, written
 from tests.support.mails import compose
 
@@ -53,6 +56,53 @@ def test_the_first_button_is_the_turn_that_the_benchmark_measures(world, pace):
         player.replies(first)
 
 
+@pytest.mark.parametrize(
+    ("orders", "step", "english", "french"),
+    [
+        ("", "1-auction", "Offer the minimum", "Offrir le minimum"),
+        ("PASS", "final", "Do nothing", "Ne rien faire"),
+        (
+            "BID 300 200 50",
+            "2-auction",
+            "Bid $300 to go first, then $200 and $50",
+            "Offrir 300 $ pour jouer en premier, puis 200 $ et 50 $",
+        ),
+        (
+            "SELL ALL STEEL,BUY 2 OIL,BUY 1 TECH",
+            "1-market",
+            "Sell your steel; buy 2 oil and 1 tech",
+            "Vendre vos actions acier ; acheter 2 pétrole et 1 tech",
+        ),
+        (
+            "BUY 1 OIL MAX 900 ELSE SELL 2 RAIL MIN 5",
+            "1-market",
+            "Buy 1 oil at up to $900 (or else sell 2 rail at $5 or more)",
+            "Acheter 1 pétrole à 900 $ au plus (sinon vendre 2 rail à 5 $ au moins)",
+        ),
+        (
+            "RAISE RAIL,RAISE RAIL,LOWER TECH,SELL 1 RAIL",
+            "final",
+            "Raise rail twice; lower tech; sell 1 rail first",
+            "Monter rail deux fois ; baisser tech ; vendre d’abord 1 rail",
+        ),
+    ],
+)
+def test_a_turn_in_words(orders, step, english, french):
+    turn = [parse_order(order) for order in orders.split(",") if order]
+    for language, wanted in (("en", f"“{english}”"), ("fr", f"« {french} »")):
+        words = built_in().environment(language, "text").globals["plans"].quoted(turn, step)
+        assert " ".join(words.split()) == wanted
+
+
+def test_the_turns_are_numbered_plans_in_both_parts_and_the_last_market_shows_the_final_cash(world):
+    players = world.start(rules=Rules(years=1))
+    world.play(players, until="1-market")
+    mail = world.awaited(players)[0].last
+    for part in (mail.words, LexborHTMLParser(mail.html).body.text()):
+        assert re.findall(r"(\d)\. “Buy", part) == ["1", "2", "3"] and "“BUY" not in part
+        assert part.count("you end with about $") == 3 and "leaves" not in part
+
+
 def test_a_button_leaves_and_pays_what_it_says(world):
     players = world.start()
     world.play(players, until="2-market")
@@ -75,8 +125,7 @@ def test_where_others_trade_first_each_trade_has_a_limit_and_the_mail_says_why(w
     assert "MAX" not in first.words and "Others trade" not in first.words
     orders = "\n".join(second.examples)
     assert orders.count("BUY") == orders.count("MAX") > 0
-    assert "Others trade before you" in second.words and "“MAX” is the most that you pay" in second.words
-    assert "“MIN”" not in second.words and ("“ELSE”" in second.words) == ("ELSE" in orders)
+    assert "Others trade before you" in second.words and "each trade has a price limit" in second.words
 
 
 def test_without_hints_the_buttons_are_called_examples_and_claim_nothing(world):
@@ -103,7 +152,7 @@ def test_a_plan_is_shown_while_it_stands_and_when_its_first_choice_fails(world):
     bob.replies("pass")
     bob.replies("pass")
     text = ann.last.words
-    assert text.index("“BUY 1 OIL MAX 900” did nothing") < text.index("THE MARKET") < text.index("Ann bought 1 RAIL")
+    assert text.index("“BUY 1 OIL MAX 900” did nothing: the price was $1,000.") < text.index("THE MARKET")
     assert text.count("did nothing") == 1
 
 

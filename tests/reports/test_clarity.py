@@ -26,12 +26,12 @@ def played(tmp_path_factory):
         yield world, players
 
 
-def test_a_prompt_opens_with_the_task_cash_cards_and_shares_and_then_the_market(played):
+def test_a_prompt_opens_with_the_task_cash_cards_and_shares_and_then_the_news(played):
     world, (ann, *_) = played
     mail, board = prompts(ann)["2-auction"], world.table().position.finished.states[2].board
     shares = ", ".join(f"{held[0]} {company}" for company, held in board.shares.items() if held[0])
     order = ["Year 2 of 5: send your bid", "Reply by", f"You have ${board.cash[0]:,}", "Your cards"]
-    order += [f"Your shares: {shares}.", "“BID", "THE MARKET", "THE PLAYERS", "THE NEWS", "WORTH AFTER EACH YEAR"]
+    order += [f"Your shares: {shares}.", "1. “Bid", "THE NEWS", "THE MARKET", "THE PLAYERS", "WORTH AFTER EACH YEAR"]
     assert sorted(order, key=mail.words.index) == order
 
 
@@ -74,7 +74,7 @@ def test_the_news_and_the_chart_give_the_dividends_that_were_paid(played):
         rows = rows_under(mail, "Dividend Paid After event")
         paid = {row[0]: int(row[1][1:]) for row in rows}
         assert paid == {row[0]: int(row[year]) for row in chart[1:]}
-        incomes = dict(rows_under(mail, "Player Income"))
+        incomes = dict(re.findall(r"(\w+) (\$[\d,]*\d)", mail.words.partition("Income: ")[2].partition(".")[0]))
         for seat, name in enumerate(("Ann", "Bob", "Cy")):
             assert incomes[name] == f"${sum(paid[each] * after.shares[each][seat] for each in before.shares):,}"
         assert {row[0]: int(re.findall(r"\d+", " ".join(row))[-1]) for row in rows} == after.dividends
@@ -97,12 +97,30 @@ def test_the_history_has_each_turn_under_its_year(played):
     assert [part.count("\n  - ") for part in parts[2::2]] == [4, 4, 4, 4, 4, 3]
 
 
-def test_the_market_has_a_legend_and_puts_the_dice_after_the_payment(played):
+def test_the_footnotes_under_the_board_go_after_the_first_mails(played):
+    mails = prompts(played[1][0])
+    footnotes = ("on its track, from $0 to $800", "before it is paid. The dice come after", "each auction moves it")
+    for footnote in footnotes:
+        assert footnote in mails["2-auction"].html and footnote not in mails["3-market"].html
+
+
+def test_the_market_has_a_bar_and_an_outlook_until_the_last_year(played):
     mails = prompts(played[1][0])
     page = " ".join(LexborHTMLParser(mails["2-market"].html).body.text().split())
-    assert "on its track, from $0 to $800" in page and "before it is paid. The dice come after" in page
     assert len(re.findall("[■□]{8} Next year: ", page)) == 5
     assert "Next year" not in mails["5-market"].words
+
+
+def test_the_chart_comes_once_a_year(played):
+    for player in played[1]:
+        charted = [mail.step for mail in reports(player) if mail.file("image/png")]
+        assert [step for step in charted if step != "final"] == [
+            "2-auction",
+            "3-auction",
+            "4-auction",
+            "5-auction",
+            "over",
+        ]
 
 
 @pytest.mark.parametrize(
@@ -111,10 +129,6 @@ def test_the_market_has_a_legend_and_puts_the_dice_after_the_payment(played):
 )
 def test_the_outlook_follows_the_games_own_dice(rules, outlooks):
     assert [figures.outlook(Dividends(**rules), value) for value in (100, 300, 800)] == outlooks.split()
-
-
-def test_a_report_says_why_an_auction_moves_worth(played):
-    assert "each auction moves it" in prompts(played[1][0])["2-market"].words
 
 
 def test_a_subject_gives_the_date_of_a_deadline(world):

@@ -99,4 +99,4 @@ def test_a_hosts_style_sheet_keeps_our_styles_for_what_it_does_not_name(make_wor
     sheet.write_text(".button { color: teal; }")
     html = LexborHTMLParser(make_world(templates=str(tmp_path / "own")).start()[0].last.html)
     assert html.css_first(".button").attributes["style"] == "color: teal;"
-    assert "13px" in html.css_first(".order").attributes["style"]
+    assert "13px" in html.css_first(".hint").attributes["style"]

@@ -50,7 +50,8 @@ def test_a_day_of_the_month_is_shown_in_french_and_read_back(command, french):
 def test_a_player_switches_language_with_dates_money_and_examples(world):
     ann, bob = world.start()
     mail = ann.replies("LANGUE fr")
-    assert all(words in mail.words for words in ("jeudi 5 mars à 12:00", "dans 2 jours", "4 000 $", "« ENCHERE 50 »"))
+    assert all(words in mail.words for words in ("jeudi 5 mars à 12:00", "dans 2 jours", "4 000 $", "« Offrir 50 $ »"))
+    assert mail.examples[2] == "ENCHERE 50"
     assert mail.text.startswith("--- Écrivez vos ordres au-dessus de cette ligne ---")
     assert "ACHETER 2 ACIER" in ann.replies("buy 2 steal").words
     assert "Reply by" in bob.replies("status").words
