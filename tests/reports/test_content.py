@@ -4,7 +4,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.engine.rules import Rules
-from pbem.referee import game as table
+from pbem.referee import positions
 from pbem.reports import chart
 from pbem.reports.templating import TemplateProblem
 
@@ -21,7 +21,7 @@ def without_token(mail):
 @pytest.mark.parametrize("pace", ["turn", "together"])
 def test_one_players_secrets_change_nobody_elses_mail(make_world, monkeypatch, pace):
     def play(hand, bid, market):
-        real = table.replay
+        real = positions.replay
 
         def with_other_cards(record):
             game = real(record)
@@ -29,9 +29,9 @@ def test_one_players_secrets_change_nobody_elses_mail(make_world, monkeypatch, p
                 state.hands[2] = hand
             return game
 
-        table._position.cache_clear()
+        positions._kept.cache_clear()
         with monkeypatch.context() as patch:
-            patch.setattr(table, "replay", with_other_cards)
+            patch.setattr(positions, "replay", with_other_cards)
             world = make_world()
             ann, bob, cy = world.start("Ann Bob Cy", pace=pace)
             cy.replies(f"{bid}\n{market}")
@@ -42,7 +42,7 @@ def test_one_players_secrets_change_nobody_elses_mail(make_world, monkeypatch, p
             ann.replies("buy 1 oil")
             bob.replies("buy 1 rail")
             world.wait(hours=30)
-        table._position.cache_clear()
+        positions._kept.cache_clear()
         return [[without_token(mail) for mail in player.mails] for player in (ann, bob, cy)]
 
     one = play(("STEEL", "STEEL"), "bid 700 600", "buy 1 oil max 1300\nbuy 1 food max 10")
