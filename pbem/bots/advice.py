@@ -64,7 +64,7 @@ class Advice:
 
 _RULE_OF_THUMB = Terms(cash=1.0, income=1.0, later=0.5, sell_off=1.0)
 FAIR_BID_SHARE = 0.4
-"""The part of what the first place is worth that a fair bid offers. `calibration` tries other values."""
+"""The part of what the first place is worth that a fair bid offers. `tools.bots.calibration` tries other values."""
 _HIGH_BID_SHARE = 0.6
 _FRICTION = 0.1
 """What each share traded must gain, in steps of the price ladder. It keeps the turns short."""

@@ -1,7 +1,7 @@
 """The strong bot. It tries its best few turns against the rivals' replies, and bids what a place is worth.
 
-A position is valued by weights learnt in self-play (see `training`). The work is counted and not timed, so the same
-view always gives the same orders.
+A position is valued by weights that `tools.bots.training` learnt in self-play. The work is counted and not timed, so
+the same view always gives the same orders.
 """
 
 from itertools import groupby
@@ -20,7 +20,7 @@ from pbem.engine.state import View
 
 
 class Style(NamedTuple):
-    """`calibration` tries other values."""
+    """`tools.bots.calibration` tries other values."""
 
     trust: float = 0.6
     """How much a turn or a place is judged by the imagined replies. The rest is its worth without them."""

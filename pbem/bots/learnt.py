@@ -1,4 +1,4 @@
-"""What the hard bot has learnt, as `training` wrote it to learnt.json."""
+"""What the hard bot has learnt, as `tools.bots.training` wrote it to learnt.json."""
 
 import json
 from functools import cache

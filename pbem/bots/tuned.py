@@ -1,7 +1,7 @@
 """The bot that fills seats by default.
 
 It values a holding as the dividends to come plus what the sell-off will bring, and picks the holdings that it can
-afford with the highest value. The weights were found by self-play: see `tuning`.
+afford with the highest value. The weights were found by self-play: see `tools.bots.tuning`.
 """
 
 from dataclasses import dataclass

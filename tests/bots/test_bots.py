@@ -5,9 +5,7 @@ from random import Random
 import pytest
 
 from pbem.bots import BOTS, LEVELS
-from pbem.bots.calibration import calibrate
 from pbem.bots.tournament import play_game, tournament
-from pbem.bots.training import train
 from pbem.engine.happenings import OrderStopped
 from pbem.engine.orders import Bid, Buy, Influence, Sell, trades_of
 from pbem.engine.play import rehearse
@@ -15,6 +13,8 @@ from pbem.engine.record import parse_record
 from pbem.engine.rules import DEFAULT_RULES
 from pbem.engine.state import View
 from tests.bots.tables import TABLES, assert_allowed, scene, views
+from tools.bots.calibration import calibrate
+from tools.bots.training import train
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Learns the hard bot's values in self-play, and writes learnt.json: `python -m pbem.bots.training [GAMES]`.
+"""Learns the hard bot's values in self-play, and writes learnt.json: `python -m tools.bots.training [GAMES]`.
 
 For each table size, bots play by the weights so far, with some chance choices. Then, from the last year to the first,
 least squares fits new weights, so that a seat's lead in value at the end of a year foretells its later lead.
@@ -13,6 +13,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from pbem.bots import learnt
 from pbem.bots.choices import Chooser, carry_out
 from pbem.bots.learnt import FACE_VALUE, FILE_NAME, Lesson
 from pbem.bots.lookahead import best_moves
@@ -126,7 +127,7 @@ def _write(games: int) -> None:
         print(tables[-1], flush=True)
     columns, players = json.dumps([*Terms._fields, "luck"]), ",\n".join(tables)
     text = f'{{"columns": {columns},\n "rows": "by years left",\n "players": {{\n{players}\n}}}}\n'
-    Path(__file__).with_name(FILE_NAME).write_text(text, encoding="utf-8")
+    Path(learnt.__file__).with_name(FILE_NAME).write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Tries other values for the numbers that are not learnt: `python -m pbem.bots.calibration [GAMES]`.
+"""Tries other values for the numbers that are not learnt: `python -m tools.bots.calibration [GAMES]`.
 
 The hard bot's `Style` should have no neighbour that clearly beats it. The first button should win about its fair
 share against the tuned bot, at both paces.

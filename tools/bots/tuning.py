@@ -1,4 +1,4 @@
-"""Finds the tuned bot's weights by self-play: `python -m pbem.bots.tuning [ROUNDS]`.
+"""Finds the tuned bot's weights by self-play: `python -m tools.bots.tuning [ROUNDS]`.
 
 A challenger with slightly changed weights meets two copies of the champion and two greedy bots, on the same seeds
 as the champion in its place. It takes over if it wins more.

@@ -1,0 +1,1 @@
+"""Finds the numbers by which the bots play."""
