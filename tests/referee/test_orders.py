@@ -83,7 +83,7 @@ def test_together_everyone_is_awaited_and_a_limit_guards_against_earlier_players
     assert ann.last.awaiting and bob.last.awaiting
     assert bob.replies("buy 2 oil max 1200").kind == "receipt"
     ann.replies("buy 1 oil")
-    assert "stopped after 1 share: the next share cost $1,400, over your limit" in bob.last.words
+    assert "stopped after 1: the price was $1,400" in bob.last.words
     assert "stopped" not in ann.last.words
 
 

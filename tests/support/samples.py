@@ -66,8 +66,11 @@ def play_samples(world, names):
     guest.writes("watch sunday")
     guest.replies("yes")
     found["admit"] = ann.last
-    found["new address"] = bob.writes("address moved@example.net", bob.last)[0]
-    found["seat"] = next(mail for mail in ann.writes("replace Zoë heir@example.net", ann.last) if "heir" in mail.to)
+    found["move"] = bob.replies("address moved@example.net")
+    found["new address"] = bob.writes("yes", bob.last)[0]
+    ann.replies("replace Zoë heir@example.net")
+    found["hand over"] = bob.last
+    found["seat"] = next(mail for mail in bob.writes("yes", bob.last) if "heir" in mail.to)
     found["stopped"] = guest.replies("stop")
     with world.server.database.transaction() as session:
         session.add(Alert(key="test", text="Mail to someone@example.net cannot be delivered", at=world.clock()))

@@ -15,6 +15,7 @@ from pbem.referee.commands.run import run_commands
 from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import open_offer
 from pbem.referee.inbound.identity import Proof
+from pbem.referee.inbound.keys import reaches_other_games
 from pbem.referee.inbound.outcomes import Outcome, ask, refuse, refuse_as_stale, refuse_with_fix, with_problems
 from pbem.referee.inbound.unread import with_unread_text
 from pbem.referee.offers import LASTS, Offer
@@ -75,6 +76,10 @@ def always_needs_a_yes(case: Case) -> Outcome | None:
     return ask(case, "new") if not case.agreed and any(verb.needs_yes for verb in case.verbs) else None
 
 
+def token_reaches_too_far(case: Case) -> Outcome | None:
+    return ask(case, "all_games") if reaches_other_games(case) else None
+
+
 def token_is_for_another_game(case: Case) -> Outcome | None:
     """Any token proves the address, which is all that joining or watching needs."""
     is_fine = case.agreed or case.has_key or Reach.GAME not in case.reaches or Reach.ENTRY in case.reaches
@@ -102,6 +107,7 @@ CHECKS: tuple[Callable[[Case], Outcome | None], ...] = (
     sender_is_unproven,
     always_needs_a_yes,
     token_is_for_another_game,
+    token_reaches_too_far,
     final_command_beside_unread_text,
 )
 
