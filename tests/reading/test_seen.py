@@ -75,6 +75,11 @@ def test_new_text_inside_gmails_wrappers_is_found(markup):
     assert seen(None, markup) == seen(f"BUY 2 STEEL\n\n{WROTE}\n{marked(OURS)}", markup) == ["BUY 2 STEEL"]
 
 
+def test_a_signature_is_marked_unless_orders_were_typed_into_it():
+    assert seen("Hi\nPASS\nAnn", "Hi<div id=Signature>PASS<br>Ann</div>") == ["Hi", "PASS", "Ann"]
+    assert seen("PASS\nAnn", "PASS<div id=Signature>Ann</div>") == ["PASS", "--", "Ann"]
+
+
 @pytest.mark.parametrize("stub", ["", " \n", "This message is in HTML.", "Votre messagerie ne peut pas lire ceci."])
 def test_a_stub_gives_way_to_the_html(stub):
     assert seen(stub, "BUY 2 STEEL") == ["BUY 2 STEEL"]

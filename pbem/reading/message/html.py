@@ -11,6 +11,8 @@ from pbem.reading.limits import OverLimit, TooBig
 from pbem.reading.message.introductions import is_attribution
 from pbem.reading.message.marks import MARKER, MAYBE_QUOTED, ORIGINAL
 from pbem.reading.message.tokens import TOKEN
+from pbem.reading.text import plain
+from pbem.verbs import VERBS
 
 _BLOCKS = frozenset(
     {"p", "div", "li", "tr", "ul", "ol", "table", "pre", "blockquote", "section", "hr", "dd", "dt", "center"}
@@ -78,6 +80,11 @@ class _Page:
             self.pieces.append("\n")
         if text:
             self.write(text + "\n")
+
+    def text_of(self, node: LexborNode, separator: str = "") -> str:
+        """Empty after the first few times, since nested elements would each give the same text again."""
+        self.searches_left -= 1
+        return node.text(separator=separator) if self.searches_left >= 0 else ""
 
     def ends_with_attribution(self) -> bool:
         last = "".join(self.pieces[-20:]).rstrip().rpartition("\n")[2]
@@ -162,7 +169,7 @@ def _frame(node: LexborNode, style: str, names: str, page: _Page) -> tuple[str |
             return MAYBE_QUOTED, ">"
     elif _QUOTES.search(names) and ("yahoo" in names or not _holds_blockquote(node)):
         return _Quote.OPENS, _Quote.CLOSES
-    if _SIGNATURES.search(names) and page.has_text:  # else the whole mail may have been typed into it
+    if _SIGNATURES.search(names) and not _was_typed_into(node, page):
         return "-- ", ">"
     if _HEADER_BLOCKS.search(names):
         return ORIGINAL, ""
@@ -177,11 +184,13 @@ def _is_quote(blockquote: LexborNode, style: str, page: _Page) -> bool:
         return True
     if blockquote.parent and _WRAPPERS.search(blockquote.parent.attributes.get("class") or ""):
         return "border:none" not in style
-    page.searches_left -= 1  # nested blockquotes would each search the same text
-    if page.searches_left < 0:
-        return False
-    text = blockquote.text()
+    text = page.text_of(blockquote)
     return bool(MARKER.search(text) or TOKEN.search(text))
+
+
+def _was_typed_into(signature: LexborNode, page: _Page) -> bool:
+    """The writer does not see where the signature's element begins."""
+    return not page.has_text or plain(page.text_of(signature, " ").strip()[:20]).partition(" ")[0].upper() in VERBS
 
 
 def _holds_blockquote(node: LexborNode) -> bool:
