@@ -50,6 +50,12 @@ def test_the_text_inside_a_signature_is_read_whole_or_not_at_all():
     assert {open_mail(raw[:-cut]).body.text for cut in range(30, 400)} == {""}
 
 
+def test_a_signature_around_a_number_holds_no_text():
+    signed = "3024 06092a864886f70d010702 a017 3015 020101 3100 300c 06012a a007 02057fffffffff 3100"
+    head = HEAD + b"Content-Type: application/pkcs7-mime\nContent-Transfer-Encoding: base64\n\n"
+    assert open_mail(head + base64.encodebytes(bytes.fromhex(signed))).body.text == ""
+
+
 LARGE = {
     "an attachment": (lambda: MIXED + FILE + (b"A" * 76 + b"\n") * (29 * MB // 77), None),
     "short lines": (lambda: MIXED + FILE + b"A\n" * (29 * MB // 2), None),

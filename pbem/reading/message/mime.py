@@ -89,9 +89,10 @@ def _signed_content(signed: bytes) -> bytes:
     from asn1crypto.cms import ContentInfo  # slow to load, and seldom needed
 
     try:
-        return bytes(ContentInfo.load(signed)["content"]["encap_content_info"]["content"].native)
-    except (ValueError, TypeError, LookupError):
+        inner = ContentInfo.load(signed)["content"]["encap_content_info"]["content"].native
+    except Exception:  # the library raises many kinds on broken data
         return b""
+    return inner if isinstance(inner, bytes) else b""
 
 
 def content(part: Message) -> bytes:
