@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import takewhile
 
@@ -30,6 +30,7 @@ class Table:
 
     game: Game
     members: list[Member]
+    _positions: dict[tuple[str, str], Position] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def rules(self) -> Rules:
@@ -51,7 +52,10 @@ class Table:
 
     @property
     def position(self) -> Position:
-        return position_of(self.game, len(self.players))
+        played = self.game.steps, self.game.turns
+        if played not in self._positions:
+            self._positions = {played: position_of(self.game, len(self.players))}
+        return self._positions[played]
 
     @property
     def board(self) -> Board:

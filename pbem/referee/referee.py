@@ -100,7 +100,7 @@ class Referee:
         in_open_games(tx, lambda table: give_back_time(tx, table, down_since), Game.status == Status.RUNNING, *is_near)
 
     def step(self, read_up_to: datetime | None) -> bool:
-        """False if there was nothing to do. No timer after `read_up_to` is acted on; None holds them all."""
+        """False if there was nothing to do. No timer after `read_up_to` is acted on; with None, no timer is."""
         if not self._has_run_upkeep:
             self.run_upkeep()
         self._mind_the_clock()

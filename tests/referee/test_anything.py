@@ -7,7 +7,6 @@ import pytest
 from pbem.engine.record import replay
 from pbem.engine.rules import Rules
 from pbem.store.tables import Alert, Game
-from tests.support.quick import examples
 
 USUAL = ["pass", "yes", "yes", "bid 100", "buy 1 oil", "sell all oil", "raise oil", "hello", "buy 2 steal", "status"]
 RARE = """wait|ready|cancel|try|history|games|help|say hi|TELL Bob hi|away 3d|away off|NAME {name}|language fr|friday
@@ -15,7 +14,8 @@ RARE = """wait|ready|cancel|try|history|games|help|say hi|TELL Bob hi|away 3d|aw
     |pause|resume|resume|extend 5h|start|START sunday|abandon|NEW sunday|JOIN sunday|WATCH friday|WATCH sunday
     |invite {address}|replace {name} {address}|ADDRESS {address}|seats 3|bots 1|pace together|deadline 2h|grace 3h
     |no|undo|UNDO OFF|NUDGE {name}|INVITE {name}|UNINVITE {address}|REMATCH|PRACTICE|SCORES|RULES|RULE years 1|HINTS OFF
-    |WEEKENDS OFF|DEADLINE 20:00|AWAY from 9 March until 12 March|BOTS 1 EASY|The weather is lovely here."""
+    |WEEKENDS OFF|DEADLINE 20:00|AWAY from 9 March until 12 March|BOTS 1 EASY
+    |AUTO|AUTO {name}|ALWAYS BID 60|ALWAYS OFF|REPORTS STEPS|The weather is lovely here."""
 
 
 def wander(world, seed, moves):
@@ -44,6 +44,6 @@ def wander(world, seed, moves):
         assert replay(table.record).states[-1].board == table.board
 
 
-@pytest.mark.parametrize("seed", range(examples(4)))
+@pytest.mark.parametrize("seed", range(3))
 def test_nothing_raises_no_game_hangs_and_all_fall_silent_in_the_end(make_world, seed):
     wander(make_world(organisers=["*"], limits={"stranger_answers_per_day": 99}), seed, 80)

@@ -51,16 +51,16 @@ def on_invite(caller: Caller, *addresses: str) -> Changes:
     """Each is an address, or the name of someone whom the organiser has played with."""
     table = caller.in_game()
     changes = add_guests(caller, table, [_guest(caller, each) for each in addresses])
-    fit_rematch(caller.tx, table)
+    fit_rematch(caller.tx, table, at_least=table.game.seats)
     return changes
 
 
-def fit_rematch(tx: Transaction, table: Table) -> None:
+def fit_rematch(tx: Transaction, table: Table, at_least: int | None = None) -> None:
     """A rematch has a seat for everyone who is asked to it, and begins when all have agreed."""
     tx.session.flush()
     if tx.session.exec(select(Game.id).where(Game.rematch_id == table.game.id)).first():
         asked = sum(member.role in (Role.PLAYER, Role.INVITED) for member in table.members) + table.game.bots
-        table.game.seats = min(asked, MAX_PLAYERS) if asked > 1 else None
+        table.game.seats = min(max(asked, at_least or 0), MAX_PLAYERS) if asked > 1 else None
 
 
 def on_uninvite(caller: Caller, *guests: str) -> Changes:

@@ -8,7 +8,7 @@ from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Denied, Refusal
 from pbem.referee.changes import Announcement, Changes, Entered, announcement, note, notice, question
-from pbem.referee.commands.invitations import send_invitations, yet_to_be_asked
+from pbem.referee.commands.invitations import fit_rematch, send_invitations, yet_to_be_asked
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import LASTS, Offer
@@ -109,7 +109,9 @@ def on_give_seat(caller: Caller, address: str, name: str) -> Changes:
         raise Refusal(Denied.ALREADY_IN)
     if caller.tx.person(address).stopped:
         raise Refusal(Denied.ADDRESS_UNUSABLE)
-    return [_seat(caller, table, address, name), notice(address, note(Told.SEAT_GIVEN), table=table)]
+    news = _seat(caller, table, address, name)
+    fit_rematch(caller.tx, table, at_least=table.game.seats)
+    return [news, notice(address, note(Told.SEAT_GIVEN), table=table)]
 
 
 def _seat(caller: Caller, table: Table, address: str, name: str) -> Announcement:

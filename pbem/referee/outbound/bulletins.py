@@ -12,7 +12,7 @@ from pbem.reports.views import Note
 from pbem.statuses import Role
 from pbem.store.tables import Bulletin, Member
 
-_HELD_FOR = timedelta(minutes=30)
+_WAITS_FOR_A_REPORT = timedelta(minutes=30)
 _PER_MAIL = 12
 
 
@@ -20,7 +20,7 @@ def store_bulletin(tx: Transaction, news: Announcement) -> None:
     table = tx.table(news.game_id)
     game = table.game
     game.bulletins += 1
-    due = tx.now if news.at_once else tx.now + _HELD_FOR
+    due = tx.now if news.at_once else tx.now + _WAITS_FOR_A_REPORT
     if news.is_worth_a_mail:
         game.bulletins_due_at = min(game.bulletins_due_at or due, due)
     tx.session.add(

@@ -46,7 +46,9 @@ def close_wait(tx: Transaction, table: Table) -> None:
     table.game.deadline_at = None
     spent = table.delays(Cause.EXTENSION, Cause.AFTER_PAUSE, Cause.GRACE)
     used = [replace(each, since=min(each.since, tx.now), until=min(each.until, tx.now)) for each in spent]
-    table.change_delays(add=used, remove=[*spent, *table.delays(Cause.LATE_ENTRY, Cause.LATE_MAIL, Cause.OUTAGE)])
+    over = table.delays(Cause.LATE_ENTRY, Cause.LATE_MAIL, Cause.OUTAGE)
+    over += [each for each in table.delays(Cause.NOTICE) if each.until <= tx.now]
+    table.change_delays(add=used, remove=[*spent, *over])
 
 
 def start_afresh(tx: Transaction, table: Table) -> None:

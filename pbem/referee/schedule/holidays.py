@@ -46,6 +46,7 @@ def _holds_up_a_deadline(table: Table, player: Member, holiday: Delay) -> bool:
     """A deadline never moves back, so this is true whatever orders the player has sent since."""
     game = table.game
     deadlines = [each.until for each in table.delays(Cause.UNDO, of=player)]
-    if game.deadline_at and game.opened_at and holiday.until > game.opened_at + table.period:
+    is_asked = table.is_final_round_in_turns or any(each is player for each in table.up())
+    if is_asked and game.deadline_at and game.opened_at and holiday.until > game.opened_at + table.period:
         deadlines.append(game.deadline_at)
     return any(holiday.until <= deadline for deadline in deadlines)
