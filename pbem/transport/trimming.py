@@ -1,5 +1,0 @@
-"""Moved to `pbem.trimming`."""
-
-from pbem.trimming import SMALL_MAIL, Keep, Trimmer
-
-__all__ = ["SMALL_MAIL", "Keep", "Trimmer"]
