@@ -47,7 +47,7 @@ class Housekeeping:
     def __post_init__(self) -> None:
         self._pruning = Every(timedelta(hours=6))
         self._backups = Every(timedelta(seconds=30))
-        self._pings, self._health_checks = Every(timedelta(minutes=1)), Every(timedelta(seconds=3))
+        self._pings, self._health_checks = Every(timedelta(seconds=30)), Every(timedelta(seconds=3))
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
@@ -85,8 +85,10 @@ class Housekeeping:
             self.database.give_back_space()
 
     def _back_up(self, now: datetime) -> None:
-        if not self._backups.begins(now):
-            return
+        with self.database.reading() as session:  # until then it may hold someone who was erased
+            if not self._backups.is_due(now) or marks.get_mark(session, marks.CATCHING_UP):
+                return
+        self._backups.begins(now)
         trouble = ""
         try:
             if self.config.keep_backups:

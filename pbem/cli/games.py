@@ -194,14 +194,26 @@ def abandon(name: Name, config: ConfigOption = None) -> None:
 
 @player_app.command()
 def forget(address: str, config: ConfigOption = None) -> None:
-    """Erase a person's address, settings and mail. Bots take their seats."""
+    """Erase a person's address, settings and mail, also from the daily backups. Bots take their seats."""
     from pbem.config import load_config
     from pbem.referee.admin import forgetting
+    from pbem.store.backups import own_copies
+    from pbem.store.database import StoreError
     from pbem.store.upkeep import erase_maildir, flush_journal
 
     address, settings = common.address(address), load_config(config)
     with open_transaction(config) as tx:
-        forgetting.forget(tx, address)
+        was_stored = forgetting.forget(tx, address)
     flush_journal(settings.database)
     erase_maildir(settings.data / "maildir", address)
-    print(f"Forgot {address}. Their mail in your own mailbox, and in backups, is yours to delete.")
+    unchanged = []
+    for backup in own_copies(settings.database):
+        try:
+            was_stored |= forgetting.forget_in_backup(backup, address, like=tx)
+        except StoreError as error:
+            unchanged.append(f"{backup} ({error})")
+    if unchanged:
+        raise UsageError(f"{address} is erased from all but these files; delete them: {', '.join(unchanged)}")
+    if not was_stored:
+        raise UsageError(f"nothing is stored about {address}")
+    print(f"Forgot {address}. Their mail in your own mailbox, and in backups that you made, is yours to delete.")

@@ -40,5 +40,5 @@ def within_caps(
 
 def _sent_since(connection: Connection, now: datetime, period: timedelta) -> Counter[str]:
     recent = col(Outgoing.state) == "sent", col(Outgoing.done_at) > now - period, col(Outgoing.done_at) <= now
-    counts = connection.execute(select(READER, func.count()).where(*recent).group_by(READER))
-    return Counter(dict(map(tuple, counts)))
+    counts = connection.execute(select(READER, func.count().label("mails")).where(*recent).group_by(READER))
+    return Counter({row.reader: row.mails for row in counts})

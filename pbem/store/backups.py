@@ -3,17 +3,22 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import func
-from sqlmodel import Session, select
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session, col, select, update
 
-from pbem.store import marks
+from pbem.statuses import OPEN
+from pbem.store import marks, withdrawals
+from pbem.store.replaced import take_over
 from pbem.store.database import Database, StoreError, cause, daily_backups, read_only, revision_of, stored_revision
 from pbem.store.locks import sole_use
-from pbem.store.tables import Incoming, Moment, Outgoing
+from pbem.store.tables import Game, Incoming, Outgoing
 
 
 def back_up(database: Path, target: Path) -> None:
@@ -25,9 +30,7 @@ def back_up(database: Path, target: Path) -> None:
         stored_revision(database)
         _remove(partial)
         os.close(os.open(partial, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600))
-        with closing(read_only(database)) as source, closing(sqlite3.connect(partial)) as copy:
-            source.backup(copy)
-            copy.execute("PRAGMA journal_mode=DELETE")
+        _copy(database, partial)
         if damage := _damage(partial):
             raise sqlite3.DatabaseError(damage)
         partial.replace(target)
@@ -75,7 +78,11 @@ def restore(backup: Path, database: Path, now: datetime) -> Path | None:
         with closing(Database(incoming)) as restored, restored.transaction() as session:
             alive_at = _last_alive(session) or datetime.fromtimestamp(backup.stat().st_mtime, UTC)
             marks.set_restored(session, marks.Restore(now, min(alive_at, now)))
-            _note_what_was_sent(session, database)
+            marks.set_mark(session, marks.CATCHING_UP, now)
+            session.exec(update(Game).where(col(Game.status).in_(OPEN)).values(restored_at=now))
+            withdrawals.carry_over(session, database.parent)
+        with suppress(StoreError, OSError, sqlite3.Error), _scratch_copy(database) as replaced:
+            take_over(incoming, replaced)
         kept = None
         if database.exists():
             names = (database.with_name(f"before-restore-{now:%Y%m%d-%H%M%S}-{n}.sqlite") for n in range(1, 1000))
@@ -87,6 +94,25 @@ def restore(backup: Path, database: Path, now: datetime) -> Path | None:
         incoming.replace(database)
         _sync(database.parent)
     return kept
+
+
+def own_copies(database: Path) -> list[Path]:
+    """The daily backups, and the databases that restores have replaced."""
+    return [*daily_backups(database), *sorted(database.parent.glob("before-restore-*.sqlite"))]
+
+
+@contextmanager
+def editing(backup: Path) -> Iterator[Session]:
+    """The changes are made in a copy, which takes the backup's place once it has been checked."""
+    try:
+        with _scratch_copy(backup) as copy:
+            with closing(Database(copy)) as database, database.transaction() as session:
+                yield session
+            back_up(copy, backup)
+    except (OSError, sqlite3.Error, DBAPIError) as error:
+        raise StoreError(f"cannot change {backup}: {cause(error)}") from None
+    for suffix in ("-wal", "-shm"):
+        Path(f"{backup}{suffix}").unlink(missing_ok=True)
 
 
 def _damage(path: Path) -> str | None:
@@ -107,17 +133,20 @@ def _last_alive(session: Session) -> datetime | None:
     return max(filter(None, (marks.get_time(session, marks.HEARTBEAT), *newest)), default=None)
 
 
-def _note_what_was_sent(session: Session, replaced: Path) -> None:
-    """Mail that the backup holds as queued may have left since. The old database knows, as far as it can be read."""
-    if not replaced.exists() or replaced.stat().st_size == 0:
-        return
-    moment, dialect = Moment(), session.connection().dialect
-    query = "SELECT done_at FROM outgoing WHERE state = 'sent' AND id = ? AND recipient = ? AND created_at = ?"
-    with suppress(sqlite3.Error), closing(read_only(replaced)) as old:
-        for mail in session.exec(select(Outgoing).where(Outgoing.state == "queued")).all():
-            same = mail.id, mail.recipient, moment.process_bind_param(mail.created_at, dialect)
-            if sent := old.execute(query, same).fetchone():
-                mail.state, mail.done_at = "sent", moment.process_result_value(sent[0], dialect)
+@contextmanager
+def _scratch_copy(path: Path) -> Iterator[Path]:
+    """With today's schema, in a folder of its own."""
+    stored_revision(path)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        _copy(path, copy := Path(folder) / path.name)
+        Database(copy).close()
+        yield copy
+
+
+def _copy(path: Path, target: Path) -> None:
+    with closing(read_only(path)) as source, closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
+        copy.execute("PRAGMA journal_mode=DELETE")
 
 
 def _remove(path: Path) -> None:

@@ -24,6 +24,8 @@ JUNK_TROUBLE = "junk_trouble"
 SMTP_TROUBLE = "smtp_trouble"
 RESTORED = "restored"
 """Left by `pbem restore`, for the referee to act on and clear. Read it with `restored`."""
+ENDED_SINCE_BACKUP = "ended_since_backup"
+"""Left with it, if the replaced database could tell: the names of those games, as JSON."""
 CATCHING_UP = "catching_up"
 """The time of a restore, until the mail since its backup has been handled again. Only alerts are sent meanwhile."""
 

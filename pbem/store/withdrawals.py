@@ -60,7 +60,7 @@ def write_file(session: Session, folder: Path) -> None:
     partial = folder / f"{FILE}.partial"
     with suppress(OSError):  # a full disk must not keep the database from noting it
         partial.touch(0o600)
-        partial.write_text(json.dumps([[*row[:3], row.at.isoformat()] for row in rows]))
+        partial.write_text(json.dumps([[*row, at.isoformat()] for *row, at in rows]))
         partial.replace(folder / FILE)
 
 

@@ -18,6 +18,13 @@ def _token(number, address):
     return tokens.PREFIX + "".join(tokens.ALPHABET[byte % 32] for byte in digest[: tokens.LENGTH])
 
 
+def copy_rows(database, table, **changed):
+    """Once for each number `n` in the table `copies`."""
+    names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+    values = ", ".join(changed.get(name, f'"{name}"') for name in names)
+    database.execute(f"INSERT INTO {table} SELECT {values} FROM copies, {table} ORDER BY n")
+
+
 class Crowd:
     def __init__(self, folder, games):
         self.games = games
@@ -31,20 +38,14 @@ class Crowd:
             database.execute("CREATE TEMP TABLE copies (n)")
             database.executemany("INSERT INTO copies VALUES (?)", [(n,) for n in range(2, games + 1)])
             own = "n || address"
-            self._copy(
+            copy_rows(
                 database, "game", id="n", key="'game' || n", name="'game' || n", seed="lower(hex(randomblob(32)))"
             )
-            self._copy(database, "member", id="NULL", game_id="n", address=own)
-            self._copy(database, "person", address=own)
-            self._copy(database, "token", token="token_for(n, token)", address=own, game_id="n")
-            self._copy(database, "outgoing", id="NULL", recipient="n || recipient", raw="NULL")
-            self._copy(database, "incoming", id="NULL", fingerprint="lower(hex(randomblob(16)))", raw="NULL")
-
-    @staticmethod
-    def _copy(database, table, **changed):
-        names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
-        values = ", ".join(changed.get(name, f'"{name}"') for name in names)
-        database.execute(f"INSERT INTO {table} SELECT {values} FROM copies, {table} ORDER BY n")
+            copy_rows(database, "member", id="NULL", game_id="n", address=own)
+            copy_rows(database, "person", address=own)
+            copy_rows(database, "token", token="token_for(n, token)", address=own, game_id="n")
+            copy_rows(database, "outgoing", id="NULL", recipient="n || recipient", raw="NULL")
+            copy_rows(database, "incoming", id="NULL", fingerprint="lower(hex(randomblob(16)))", raw="NULL")
 
     def order(self, chance, serial, shape):
         """A recipient and a bid for a random game."""

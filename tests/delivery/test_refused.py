@@ -268,3 +268,50 @@ def test_a_mail_that_bounces_is_not_sent_again_to_someone_who_said_stop(world, r
     bounce(world, prompt, "5.7.1", BLOCKED)
     later(world, hours=1)
     assert [mail.token for mail in relay.received].count(prompt.token) == 1
+
+
+HOTMAIL = "550 5.5.0 Requested action not taken: mailbox unavailable (S2017062302)"
+MICROSOFT_365 = "550 5.4.1 Recipient address rejected: Access denied. AS(201806281)"
+
+
+def bounce_for(world, relay, addresses, words, hours):
+    """Every mail to these addresses bounces. Returns how many each was sent."""
+    read = 0
+    for _ in range(hours):
+        for mail in relay.received[read:]:
+            read += 1
+            if mail.to in addresses:
+                bounce(world, mail, "", words)
+        later(world, hours=1)
+    return [sum(mail.to == address for mail in relay.received) for address in addresses]
+
+
+@pytest.mark.parametrize("words", [HOTMAIL, MICROSOFT_365, "550 Requested action not taken: mailbox unavailable"])
+def test_microsofts_dead_addresses_are_believed_at_the_second_bounce(world, relay, words):
+    world.start("Ann Bob Cy")
+    assert bounce_for(world, relay, (BOB, CY), words, hours=1) == [2, 2] and unreachable(world) == []
+    for mail in relay.received[-2:]:
+        bounce(world, mail, "", words)
+    assert unreachable(world) == [BOB, CY]
+    later(world, 3, days=1)
+    assert world.table().step != "1-auction"
+
+
+@pytest.mark.parametrize("words", [HOTMAIL, MICROSOFT_365])
+def test_they_are_also_believed_when_the_relay_passes_them_on(world, relay, words):
+    relay.replies |= dict.fromkeys((BOB, CY), words)
+    world.start("Ann Bob Cy")
+    assert unreachable(world) == []
+    later(world, minutes=1)
+    assert unreachable(world) == [BOB, CY]
+
+
+@pytest.mark.parametrize(("names", "given_up"), [("Ann Bob Cy", [BOB, CY]), ("Bob Cy", [])])
+def test_whatever_a_bounce_says_little_is_sent_again(world, relay, names, given_up):
+    bob = world.start(names)[-2]
+    for _ in range(5):
+        bob.writes("bid 100", next(mail for mail in relay.received if mail.to == BOB))
+        world.clock.time += timedelta(seconds=1)
+    counts = bounce_for(world, relay, (BOB, CY), "554 Computer says no", hours=21 * 24)
+    assert max(counts) <= 30 and unreachable(world) == given_up
+    assert (world.table().step != "1-auction") == bool(given_up)

@@ -1,6 +1,6 @@
 import sqlite3
 from contextlib import closing
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
@@ -115,3 +115,32 @@ def test_pruning_gives_space_back(open_world):
     world.clock.time += timedelta(days=31)
     world.server.once()
     assert sum(path.stat().st_size for path in world.config.data.glob("pbem.sqlite*")) < 500_000
+
+
+def test_forgetting_reaches_the_daily_backups_and_replaced_databases_and_holds_after_a_restore(pbem, open_world):
+    with open_world() as world:
+        ann, bob = world.start()
+        bob.replies("say a rare remark")
+        world.server.once()
+    pbem("backup", "own.sqlite")
+    pbem("restore", "own.sqlite")
+    pbem("player", "forget", bob.address)
+    stored = b"".join(path.read_bytes() for path in DATABASE.parent.rglob("*") if path.is_file())
+    assert bob.address.encode() not in stored and b"rare remark" not in stored and ann.address.encode() in stored
+    for backup in (daily_backups(DATABASE)[0], "own.sqlite"):
+        pbem("restore", backup)
+        with open_world(start=datetime.now(UTC)) as world:
+            assert {mail.to for mail in world.run()} == {ann.address}
+            assert [player.address for player in world.table().players] == [ann.address, None]
+
+
+def test_forgetting_names_a_backup_that_it_cannot_change_and_still_changes_the_others(pbem, open_world):
+    with open_world() as world:
+        _, bob = world.start()
+        for _ in range(2):
+            world.server.housekeeping.tidy()
+            world.clock.time += timedelta(days=1)
+    broken, sound = daily_backups(DATABASE)
+    damage(broken)
+    assert broken.name in pbem("player", "forget", bob.address, fails=True)
+    assert bob.address.encode() not in sound.read_bytes()

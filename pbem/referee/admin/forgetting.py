@@ -3,12 +3,12 @@
 import quopri
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import and_, func, or_
 from sqlmodel import Session, col, delete, select, update
 
-from pbem.referee.admin.hosting import HostError
 from pbem.referee.changes import Changed, Changes
 from pbem.referee.commands.talk import Told
 from pbem.referee.finish import finish
@@ -16,35 +16,55 @@ from pbem.referee.game import Table
 from pbem.referee.play.seats import hand_to_bot, withdraw
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, OPEN, Role
-from pbem.store.tables import Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token
+from pbem.store.backups import editing
+from pbem.store.withdrawals import Kind, record
+from pbem.store.tables import Withdrawal, Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token
 from pbem.store.tables.league import Score
 
 _TALK = col(Bulletin.kind).in_((Told.SAY, Told.TELL))
 
 
-def forget(tx: Transaction, address: str) -> None:
-    """Erase an address, its settings, its talk and its mail. Its seats go to bots, under the names that they had."""
+def forget(tx: Transaction, address: str) -> bool:
+    """Erase an address, its settings, its talk and its mail. Bots take its seats. False if nothing was stored."""
+    changes = _erase(tx, address)
+    if changes is not None:
+        record(tx.session, Kind.FORGOTTEN, address, tx.now)
+        finish(tx, changes)
+    return changes is not None
+
+
+def forget_in_backup(backup: Path, address: str, like: Transaction) -> bool:
+    """Its games do not move on until it is restored."""
+    with editing(backup) as session:
+        return _erase(Transaction(session, like.now, like.policy, like.composer), address) is not None
+
+
+def _erase(tx: Transaction, address: str) -> Changes | None:
+    """Returns what that changes in games, or None if nothing was stored."""
     session, person = tx.session, tx.known(address)
     involved = select(Member).where(or_(col(Member.address) == address, col(Member.successor) == address))
     members = session.exec(involved).all()
     addresses = [address, *(person.aliases.split() if person else [])]
     _erase_talk(session, addresses)
-    finish(tx, [change for member in members for change in _unseat(tx, tx.table(member.game_id), member, address)])
+    changes = [change for member in members for change in unseat(tx, tx.table(member.game_id), member, address)]
     session.flush()
     erased = sum(_erase_mail(session, each) for each in addresses)
     for each in addresses:
         _erase_mentions(session, each)
     for other in _naming(session, Person, Person.aliases, address):
         other.aliases = " ".join(alias for alias in other.aliases.split() if alias != address)
-    session.exec(delete(Score).where(col(Score.address) == address))
+    moved_here = col(Withdrawal.kind) == Kind.MOVED, col(Withdrawal.detail) == address
+    session.exec(update(Withdrawal).where(*moved_here).values(kind=Kind.FORGOTTEN, detail=""))
+    session.exec(update(Member).where(col(Member.counts_for) == address).values(counts_for=None))
     session.exec(update(Game).where(col(Game.organiser) == address).values(organiser=None))
-    if person:
-        session.delete(person)
-    elif not erased and not members:
-        raise HostError(f"nothing is stored about {address}")
+    if not (person or erased or members):
+        return None
+    session.exec(delete(Score))
+    session.exec(delete(Person).where(col(Person.address) == address))
+    return changes
 
 
-def _unseat(tx: Transaction, table: Table, member: Member, address: str) -> Changes:
+def unseat(tx: Transaction, table: Table, member: Member, address: str) -> Changes:
     if member.successor == address:
         member.successor = None
         return [Changed(table.game.id)]

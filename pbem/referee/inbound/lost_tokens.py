@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from sqlmodel import col, select
 
-from pbem.reading.mail import Mail
+from pbem.reading.commands import Request
+from pbem.reading.mail import Mail, read_commands
 from pbem.referee.changes import note, notice
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
@@ -19,10 +20,9 @@ from pbem.referee.postponed import IS_POSTPONED, postpone
 from pbem.referee.signed_tokens import is_as_then, is_for
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
+from pbem.store.replaced import LOST
 from pbem.store.tables import Game, Incoming, Member, Token
 
-LOST = "lost "
-"""Before a token's step, so that it never equals the open one, and orders that come with it need a YES."""
 _MOST_YEARS = 50
 _STEPS = ("lobby", *(f"{year}-{phase}" for year in range(1, _MOST_YEARS + 1) for phase in ("auction", "market")))
 _PLACE_OF = {step: place for place, step in enumerate((*_STEPS, "final", "over"))}
@@ -47,7 +47,7 @@ def postpone_if_early(tx: Transaction, row: Incoming, mail: Mail, known: Token |
     if lost is None:
         return known is None and _postpone_behind_earlier_mail(tx, row, mail)
     game = lost.table.game
-    if _PLACE_OF.get(lost.step, 0) > _PLACE_OF[lost.table.step]:
+    if _PLACE_OF.get(lost.step, 0) > _PLACE_OF[lost.table.step] and not _says_stop(tx, mail):
         if game.restored_at and row.arrived_at > game.restored_at and not row.outcome:
             finish(tx, [notice(lost.address, note(Told.KEPT_FOR_ITS_STEP), table=lost.table)])
         postpone(row, game)
@@ -57,6 +57,10 @@ def postpone_if_early(tx: Transaction, row: Incoming, mail: Mail, known: Token |
     tx.session.add(_learnt(tx, lost))
     row.state = "new"
     return True
+
+
+def _says_stop(tx: Transaction, mail: Mail) -> bool:
+    return Request("STOP") in read_commands(mail, limits=tx.policy.limits).script.commands
 
 
 def _signed(tx: Transaction, mail: Mail, known: Token | None) -> _Lost | None:

@@ -1,5 +1,6 @@
 """The people whom someone has played with."""
 
+from sqlalchemy import func
 from sqlmodel import col, select
 
 from pbem.referee.names import name_key
@@ -13,11 +14,12 @@ _LATEST_GAMES = 100
 def companions(tx: Transaction, address: str) -> dict[str, str]:
     """The addresses in this one's latest games, itself included, each with the name that it bore last."""
     tx.session.flush()
-    is_theirs = col(Member.address) == address, col(Member.role) == Role.PLAYER
-    theirs = select(Member.game_id).join(Game).where(*is_theirs, col(Game.opened_at).is_not(None))
-    latest = theirs.where(~col(Game.is_practice)).order_by(col(Member.id).desc()).limit(_LATEST_GAMES)
-    players = select(Member.address, Member.name).where(col(Member.game_id).in_(latest), Member.role == Role.PLAYER)
-    return {each: name for each, name in tx.session.exec(players.order_by(col(Member.game_id))) if each}
+    played = select(Member.game_id).join(Game).where(Member.role == Role.PLAYER, ~col(Game.is_practice))
+    played = played.where(col(Game.opened_at).is_not(None)).order_by(col(Member.id).desc()).limit(_LATEST_GAMES)
+    games = [each for own in (Member.address, Member.counts_for) for each in tx.session.exec(played.where(own == address))]
+    players = select(func.coalesce(Member.counts_for, Member.address), Member.name).where(Member.role == Role.PLAYER)
+    found = tx.session.exec(players.where(col(Member.game_id).in_(games)).order_by(col(Member.game_id)))
+    return {each: name for each, name in found if each}
 
 
 def find_companion(tx: Transaction, address: str, typed: str) -> tuple[str, str] | None:

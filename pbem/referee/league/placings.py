@@ -12,7 +12,7 @@ def store_placings(tx: Transaction, table: Table) -> None:
     cash = table.board.cash
     for seat, player in enumerate(table.players):
         place = 1 + sum(other > cash[seat] for other in cash)
-        by_a_bot = player.address is None or _was_mostly_a_bot(table, player)
+        by_a_bot = not player.counts_for and (player.address is None or _was_mostly_a_bot(table, player))
         tx.session.merge(Placing(member_id=player.id, place=place, by_a_bot=by_a_bot))
     tx.session.flush()
 

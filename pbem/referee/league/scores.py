@@ -27,7 +27,7 @@ _NEWCOMER = 1000
 _POINTS = 10
 """For one unit of the model's skill."""
 _COUNTS = col(Game.status) == Status.OVER, ~col(Game.is_practice)
-_WHO = col(Member.address).label("address")
+_WHO: Any = func.coalesce(Member.counts_for, Member.address).label("address")
 
 
 class Told(NoteKind):

@@ -134,8 +134,8 @@ def post(
 def take_back_report(tx: Transaction, member: Member) -> None:
     """Take this member's unsent report out of the outbox, so that the next one tells its news too."""
     theirs = {"reader": member.address, "game": member.game_id}
-    for step, turn in tx.session.connection().execute(_TAKE_BACK_REPORT, theirs).scalars().all():
-        member.seen, member.seen_turn = min((step, turn), (member.seen, member.seen_turn))
+    for unsent in tx.session.connection().execute(_TAKE_BACK_REPORT, theirs).all():
+        member.seen, member.seen_turn = min(unsent.news_from, [member.seen, member.seen_turn])
 
 
 def _store_token(

@@ -49,7 +49,7 @@ class Outgoing(SQLModel, table=True):
     urgent: bool = True
     """Whether a game may be waiting for it, as for a prompt or a receipt."""
     to_stranger: bool = False
-    news_from: list[int] | None = Field(default=None, sa_type=JSON(none_as_null=True))  # type: ignore[call-overload]
+    news_from: list[int] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     """For a report that the next one may replace while it is unsent: the step and the turn where its news begins."""
     state: str = "queued"
     """queued, sent, failed (given up) or dropped (its reader has withdrawn)"""

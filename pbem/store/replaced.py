@@ -1,0 +1,96 @@
+"""Takes what a restore need not lose from the database that it replaces, which may be damaged in part."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sqlmodel import SQLModel
+
+from pbem.store import marks
+from pbem.store.withdrawals import Kind, digest
+
+LOST = "lost "
+"""Before a token's step, so that it never equals the open one, and orders that come with it need a YES."""
+
+_SAME = "SELECT old.game.id FROM old.game JOIN main.game USING (seed, created_at)"
+_NEW = "SELECT id FROM new_game"
+_NEW_PLAYERS = f"SELECT address FROM old.member WHERE game_id IN ({_NEW})"
+_ROWS_OF_NEW_GAMES = {
+    "game": f"id IN ({_NEW})",
+    "member": f"game_id IN ({_NEW})",
+    "person": f"address IN ({_NEW_PLAYERS})",
+    "unreachable": f"address IN ({_NEW_PLAYERS})",
+    "token": f"game_id IN ({_NEW})",
+    "bulletin": f"game_id IN ({_NEW})",
+    "outgoing": f"game_id IN ({_NEW})",
+    "incoming": f"(game IN (SELECT name FROM new_game) OR (game IS NULL AND sender IN ({_NEW_PLAYERS})))"
+    " AND id > (SELECT coalesce(max(id), 0) FROM main.incoming) AND state = 'done'",
+}
+"""Their mail is kept so that it is not handled twice. The first two tables are needed, and the others may be lost."""
+_IDS = {
+    "game": ("game_id", "rematch_id"),
+    "member": ("author_id", "only_for_id"),
+    "outgoing": ("prompt_id",),
+    "incoming": (),
+}
+"""For each table whose rows may get new ids, the columns that refer to them."""
+
+_OTHER_FACTS = (
+    # Mail that the backup holds as queued may have left since.
+    "UPDATE main.outgoing AS own SET state = was.state, done_at = was.done_at FROM old.outgoing AS was"
+    " WHERE own.state = 'queued' AND was.state = 'sent'"
+    " AND (own.id, own.recipient, own.created_at) = (was.id, was.recipient, was.created_at)",
+    # A backup from before tokens were signed has the wrong key, and a token from then tells nothing by itself.
+    f"INSERT OR IGNORE INTO main.token (token, address, game_id, step) SELECT token, address, own.id, '{LOST}' || step"
+    " FROM old.token JOIN old.game AS was ON was.id = game_id JOIN main.game AS own USING (seed, created_at)"
+    " WHERE own.token_key != was.token_key AND address IN (SELECT address FROM main.member WHERE game_id = own.id)",
+    "UPDATE main.game AS own SET token_key = was.token_key FROM old.game AS was"
+    " WHERE (own.seed, own.created_at) = (was.seed, was.created_at)",
+    f"REPLACE INTO main.mark SELECT '{marks.ENDED_SINCE_BACKUP}', json_group_array(name) FROM old.game"
+    f" WHERE status = 'over' AND id IN ({_SAME})",
+    "INSERT INTO main.withdrawal (kind, who, detail, at, is_due) SELECT kind, who, detail, at, 1 FROM old.withdrawal"
+    " EXCEPT SELECT kind, who, detail, at, 1 FROM main.withdrawal",
+    # A STOP from before withdrawals were recorded.
+    f"INSERT INTO main.withdrawal (kind, who, detail, at, is_due) SELECT '{Kind.STOPPED}', digest(address), '',"
+    " (SELECT coalesce(max(arrived_at), 0) FROM old.incoming), 1 FROM old.person WHERE stopped"
+    f" AND digest(address) NOT IN (SELECT who FROM main.withdrawal WHERE kind = '{Kind.STOPPED}')",
+    "DELETE FROM main.score",
+)
+
+
+def take_over(restored: Path, replaced: Path) -> None:
+    """Both have today's schema. Whatever cannot be read is left out."""
+    with closing(sqlite3.connect(restored)) as connection:
+        connection.create_function("digest", 1, digest)
+        connection.execute("ATTACH ? AS old", (str(replaced),))
+        for statement in _OTHER_FACTS:
+            with suppress(sqlite3.DatabaseError), connection:
+                connection.execute(statement)
+        with suppress(sqlite3.DatabaseError), connection:
+            _keep_new_games(connection)
+
+
+def _keep_new_games(connection: sqlite3.Connection) -> None:
+    connection.execute(f"CREATE TEMP TABLE new_game AS SELECT id, key, name FROM old.game WHERE id NOT IN ({_SAME})")
+    connection.execute(  # a name is free again after its lobby is called off
+        "UPDATE main.game SET key = key || '-' || id, name = name || '-' || id WHERE key IN (SELECT key FROM new_game)"
+    )
+    shifts: dict[str, int] = {}
+    for table, columns in _IDS.items():
+        with suppress(sqlite3.DatabaseError):
+            overlap = f"SELECT (SELECT max(id) FROM main.{table}) + 1 - min(id) FROM old.{table}"
+            (shift,) = connection.execute(f"{overlap} WHERE {_ROWS_OF_NEW_GAMES[table]}").fetchone()
+            shifts |= dict.fromkeys((table, *columns), max(0, shift or 0))
+    for table, which in _ROWS_OF_NEW_GAMES.items():
+        names = SQLModel.metadata.tables[table].columns.keys()
+        moved = {name: shifts.get(table if name == "id" else name if name.endswith("_id") else "") for name in names}
+        values = ", ".join(f"{name} + {by}" if by else name for name, by in moved.items())
+        with suppress(*() if table in ("game", "member") else (sqlite3.DatabaseError,)):
+            connection.execute(
+                f"INSERT OR IGNORE INTO main.{table} ({', '.join(names)}) SELECT {values} FROM old.{table} WHERE {which}"
+            )
+    connection.execute(
+        "UPDATE main.game AS own SET rematch_id = was.rematch_id + ? FROM old.game AS was"
+        f" WHERE (own.seed, own.created_at) = (was.seed, was.created_at) AND was.rematch_id IN ({_NEW})",
+        (shifts["game"],),
+    )
