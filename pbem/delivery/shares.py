@@ -1,7 +1,10 @@
 """Chooses the mail that may leave under the provider's caps, so that nobody can use them up for everyone else.
 
 A reader gets a mail only while they have had fewer in the last 24 hours than the daily cap has left. So one reader
-takes half of the cap at most. All strangers count as one reader. The last fifth is kept for urgent mail.
+takes half of the cap at most. The last fifth is kept for urgent mail.
+
+Anyone can forge a mail without a token, so the answers use no person's share. There is one for all answers to strangers,
+and one for all other unproven mail.
 """
 
 from collections import Counter
@@ -9,12 +12,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, case, func
+from sqlalchemy import Connection, func
 from sqlmodel import col, select
 
 from pbem.store.tables import Outgoing
 
-READER = case((col(Outgoing.to_stranger), ""), else_=col(Outgoing.recipient)).label("reader")
+STRANGERS, UNPROVEN = "strangers", "unproven"
+READER: Any = func.coalesce(Outgoing.share, Outgoing.recipient).label("reader")
 _FOR_ANY_MAIL = 0.8
 
 

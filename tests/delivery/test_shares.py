@@ -51,6 +51,14 @@ def test_all_strangers_have_one_share(world, relay, text):
     assert 10 < len(relay.received) < 20 and gets_a_receipt_at_once(relay, ann)
 
 
+def test_mail_forged_in_a_players_name_does_not_use_up_their_share(world, relay):
+    ann, _ = world.start()
+    prompt = latest(relay, ann)
+    flood(world, [lambda: ann.draft("bid 900")] * 70)
+    ann.writes("bid 100", prompt)
+    assert relay.received[-1].kind == "receipt"
+
+
 @pytest.mark.parametrize(("talk", "reports"), [("", 1), ("say hello", 2)])
 def test_unsent_reports_to_one_reader_become_one_unless_talk_would_be_lost(make_world, talk, reports):
     world = make_world()

@@ -4,9 +4,11 @@ import hashlib
 import re
 from datetime import timedelta
 
+from pbem.delivery.shares import STRANGERS, UNPROVEN
 from pbem.reading.commands import Script
 from pbem.reading.mail import Mail
 from pbem.referee.caller import Caller
+from pbem.referee.outbound.outbox import SHARE_OF_ANSWER
 from pbem.referee.transaction import Transaction
 from pbem.store.marks import spend
 from pbem.verbs import VERBS, Reach
@@ -48,7 +50,9 @@ def may_answer_unproven(tx: Transaction, address: str, mail: Mail, script: Scrip
     """Anyone can forge such mail, so it has allowances of its own."""
     session, now, limits = tx.session, tx.now, tx.policy.limits
     person = tx.known(address)
-    if (person and person.consented) or address in tx.policy.organisers:
+    is_known = (person and person.consented) or address in tx.policy.organisers
+    session.info[SHARE_OF_ANSWER] = UNPROVEN if is_known else STRANGERS
+    if is_known:
         if script.said or (script.problems and len(mail.body.text.split()) < _PROSE_WORDS):
             return spend(session, f"unproven {address}", now, limits.unproven_answers_per_hour, _HOUR)
         return spend(session, f"chatter {address}", now, ROUNDS, _DAY)

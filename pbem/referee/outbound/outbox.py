@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import col, select
 
+from pbem.delivery.shares import STRANGERS
 from pbem.engine.state import Board
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer, open_question
@@ -24,6 +25,8 @@ from pbem.reports.views import Attachment, Letter, Note, NoteKind, Reader
 from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
 
+SHARE_OF_ANSWER = "share of the answer"
+"""A key of `session.info`, set while a mail without proof is handled."""
 _NEW_TOKEN, _NEW_MAIL = insert(Token).prefix_with("OR IGNORE"), insert(Outgoing)
 _REPEATING = ("reminder", "report", "status", "receipt")
 """The kinds of mail that repeat an open question."""
@@ -108,14 +111,14 @@ def post(
     )
     if member and member.thread is None:
         member.thread = tx.composer.message_id(token)
-    to_stranger = not (table or person.consented or address in tx.policy.organisers or kind == "alert")
+    share = tx.session.info.get(SHARE_OF_ANSWER)
     is_urgent = owed_since is not None or ((is_needed or answers is not None) and kind not in _ONLY_ASKED_FOR)
     is_plain_report = kind == "report" and not (notes or answers)
     mail = {
         "recipient": address,
         "kind": kind,
-        "urgent": is_urgent and not to_stranger,
-        "to_stranger": to_stranger,
+        "urgent": is_urgent and share != STRANGERS,
+        "share": share,
         "news_from": [member.seen, member.seen_turn] if member and is_plain_report else None,
         "token": token,
         "game_id": table.game.id if table else None,

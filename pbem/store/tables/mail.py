@@ -48,7 +48,8 @@ class Outgoing(SQLModel, table=True):
     kind: str
     urgent: bool = True
     """Whether a game may be waiting for it, as for a prompt or a receipt."""
-    to_stranger: bool = False
+    share: str | None = None
+    """Whose share of the daily cap it uses, if not the recipient's."""
     news_from: list[int] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     """For a report that the next one may replace while it is unsent: the step and the turn where its news begins."""
     state: str = "queued"

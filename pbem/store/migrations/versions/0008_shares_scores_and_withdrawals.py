@@ -22,7 +22,7 @@ def upgrade() -> None:
     op.drop_table("heldmail")
     op.drop_column("person", "bounced")
     op.drop_column("outgoing", "game")
-    op.add_column("outgoing", Column("to_stranger", Boolean, nullable=False, server_default="0"))
+    op.add_column("outgoing", Column("share", String))
     op.add_column("outgoing", Column("news_from", JSON))
     op.create_index("ix_outgoing_reader", "outgoing", ["recipient", "state"])
     op.create_table(
