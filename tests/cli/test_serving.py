@@ -5,10 +5,11 @@ import re
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support.processes import reply_to
+from tests.support.processes import Host, reply_to
 from tests.support.servers import PASSWORD, eventually, free_port
 
 
@@ -90,3 +91,17 @@ def test_help_loads_none_of_the_heavy_libraries():
         "import sys, pbem.cli; print([each for each in ('sqlalchemy', 'pydantic', 'jinja2') if each in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_the_guides_cron_line_loads_the_secrets(tmp_path, relay):
+    (line,) = re.findall(r"^\*/5 \* \* \* \* (.*)", (Path(__file__).parents[2] / "docs/hosting.md").read_text(), re.M)
+    for folder in ("dividends", ".local/bin"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / ".local/bin/pbem").symlink_to(Path(sys.executable).with_name("pbem"))
+    relay.password = "a $ecret"
+    smtp = {key: value for key, value in relay.settings.items() if key != "password"}
+    Host(tmp_path / "dividends", smtp=smtp | {"password_env": "PBEM_PASSWORD"})
+    assert subprocess.run(["/bin/sh", "-c", line], env={"HOME": tmp_path}).returncode != 0
+    assert "PBEM_PASSWORD" in (tmp_path / "dividends/log.txt").read_text()
+    (tmp_path / "dividends/secrets.env").write_text("PBEM_PASSWORD='a $ecret'\n")
+    assert subprocess.run(["/bin/sh", "-c", line], env={"HOME": tmp_path}).returncode == 0
