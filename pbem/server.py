@@ -103,6 +103,7 @@ class Server:
             self.poller = Poller(
                 database, imap, now, self._wake.set, mail_bytes, *folders, config.imap.poll_seconds, keep=keep
             )
+        self.referee.has_read_mailbox = lambda: self.poller is None or self.poller.read_up_to is not None
         self.housekeeping = Housekeeping(config, database, now, is_at_work=lambda: not self._fault)
         self._attempts = Attempts(database)
         return self

@@ -102,7 +102,7 @@ def restore(file: Path, config: ConfigOption = None) -> None:
     """Put a backup in the place of the database. Stop the server first."""
     from pbem.clock import system_time
     from pbem.config import load_config
-    from pbem.store import backups, locks
+    from pbem.store import backups
 
     kept = backups.restore(file, load_config(config).database, system_time())
     print(f"Restored {file}." + (f" The database that was there is now {kept}." if kept else ""))

@@ -3,8 +3,8 @@
 A reader gets a mail only while they have had fewer in the last 24 hours than the daily cap has left. So one reader
 takes half of the cap at most. The last fifth is kept for urgent mail.
 
-Anyone can forge a mail without a token, so the answers use no person's share. There is one for all answers to strangers,
-and one for all other unproven mail.
+Anyone can forge a mail without a token, so the answers use no person's share. There is one for all answers to
+strangers, and one for all other unproven mail.
 """
 
 from collections import Counter

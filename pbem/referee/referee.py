@@ -28,7 +28,7 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Composer
 from pbem.statuses import Status
 from pbem.store.database import Database
-from pbem.store.marks import RESTORED, alert
+from pbem.store.marks import CATCHING_UP, alert
 from pbem.store.tables import Alert, Game, Incoming, Mark, Moment, Unreachable
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ _NEXT_GAME = select(Game.id).where(col(Game.wake_at) <= bindparam("until")).orde
 _MOMENT = Moment()
 _WAITING = "SELECT (SELECT min(arrived_at) FROM incoming WHERE state = 'new'), (SELECT min(wake_at) FROM game)"
 _CHORES = select(
-    exists().where(col(Mark.name) == RESTORED, col(Mark.value) != ""),
+    exists().where(col(Mark.name) == CATCHING_UP, col(Mark.value) != ""),
     exists().where(~col(Unreachable.organiser_told)),
     exists().where(postponed.IN_ENDED_GAMES),
 )
@@ -53,11 +53,12 @@ class Referee:
     now: Callable[[], datetime]
     steady: Callable[[], float] | None = None
     """Seconds by a clock that nobody sets. With the system's time, the system's is used."""
+    has_read_mailbox: Callable[[], bool] = lambda: True
 
     def __post_init__(self) -> None:
         self._watch = ClockWatch()
         self._reviews = Reviews()
-        self._has_run_upkeep = False
+        self._has_run_upkeep = self._is_catching_up = False
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
@@ -85,7 +86,7 @@ class Referee:
             has_chores = any(connection.execute(_CHORES).one())
         if has_chores:
             with self.transaction() as tx:
-                make_up_for_restore(tx, self.database.path)
+                self._is_catching_up = make_up_for_restore(tx, has_read_mailbox=self.has_read_mailbox())
                 tell_organisers(tx)
                 postponed.release(tx.session)
         self._has_run_upkeep = True
@@ -104,7 +105,10 @@ class Referee:
         if not self._has_run_upkeep:
             self.run_upkeep()
         self._mind_the_clock()
-        return self._take_next(read_up_to) or self._reviews.work()
+        has_worked = self._take_next(read_up_to) or self._reviews.work()
+        if self._is_catching_up:
+            self.run_upkeep()
+        return has_worked
 
     def _take_next(self, read_up_to: datetime | None) -> bool:
         mail_id = game_id = None

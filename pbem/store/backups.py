@@ -15,9 +15,9 @@ from sqlmodel import Session, col, select, update
 
 from pbem.statuses import OPEN
 from pbem.store import marks, withdrawals
-from pbem.store.replaced import take_over
 from pbem.store.database import Database, StoreError, cause, daily_backups, read_only, revision_of, stored_revision
 from pbem.store.locks import sole_use
+from pbem.store.replaced import take_over
 from pbem.store.tables import Game, Incoming, Outgoing
 
 

@@ -12,7 +12,8 @@ from pbem.store.withdrawals import Kind, digest
 LOST = "lost "
 """Before a token's step, so that it never equals the open one, and orders that come with it need a YES."""
 
-_SAME = "SELECT old.game.id FROM old.game JOIN main.game USING (seed, created_at)"
+_IS_SAME = "(own.name, own.seed, own.created_at) = (was.name, was.seed, was.created_at)"
+_SAME = f"SELECT was.id FROM old.game AS was JOIN main.game AS own ON {_IS_SAME}"
 _NEW = "SELECT id FROM new_game"
 _NEW_PLAYERS = f"SELECT address FROM old.member WHERE game_id IN ({_NEW})"
 _ROWS_OF_NEW_GAMES = {
@@ -26,7 +27,7 @@ _ROWS_OF_NEW_GAMES = {
     "incoming": f"(game IN (SELECT name FROM new_game) OR (game IS NULL AND sender IN ({_NEW_PLAYERS})))"
     " AND id > (SELECT coalesce(max(id), 0) FROM main.incoming) AND state = 'done'",
 }
-"""Their mail is kept so that it is not handled twice. The first two tables are needed, and the others may be lost."""
+"""Their mail is kept so that it is not handled twice."""
 _IDS = {
     "game": ("game_id", "rematch_id"),
     "member": ("author_id", "only_for_id"),
@@ -34,6 +35,13 @@ _IDS = {
     "incoming": (),
 }
 """For each table whose rows may get new ids, the columns that refer to them."""
+_FREE_THE_NAMES = (
+    "UPDATE main.game SET key = key || '-' || id, name = name || '-' || id WHERE key IN (SELECT key FROM new_game)"
+)
+_LINK_REMATCHES = (
+    "UPDATE main.game AS own SET rematch_id = was.rematch_id + ? FROM old.game AS was"
+    f" WHERE {_IS_SAME} AND was.rematch_id IN ({_NEW})"
+)
 
 _OTHER_FACTS = (
     # Mail that the backup holds as queued may have left since.
@@ -42,10 +50,9 @@ _OTHER_FACTS = (
     " AND (own.id, own.recipient, own.created_at) = (was.id, was.recipient, was.created_at)",
     # A backup from before tokens were signed has the wrong key, and a token from then tells nothing by itself.
     f"INSERT OR IGNORE INTO main.token (token, address, game_id, step) SELECT token, address, own.id, '{LOST}' || step"
-    " FROM old.token JOIN old.game AS was ON was.id = game_id JOIN main.game AS own USING (seed, created_at)"
+    f" FROM old.token JOIN old.game AS was ON was.id = game_id JOIN main.game AS own ON {_IS_SAME}"
     " WHERE own.token_key != was.token_key AND address IN (SELECT address FROM main.member WHERE game_id = own.id)",
-    "UPDATE main.game AS own SET token_key = was.token_key FROM old.game AS was"
-    " WHERE (own.seed, own.created_at) = (was.seed, was.created_at)",
+    f"UPDATE main.game AS own SET token_key = was.token_key FROM old.game AS was WHERE {_IS_SAME}",
     f"REPLACE INTO main.mark SELECT '{marks.ENDED_SINCE_BACKUP}', json_group_array(name) FROM old.game"
     f" WHERE status = 'over' AND id IN ({_SAME})",
     "INSERT INTO main.withdrawal (kind, who, detail, at, is_due) SELECT kind, who, detail, at, 1 FROM old.withdrawal"
@@ -71,26 +78,27 @@ def take_over(restored: Path, replaced: Path) -> None:
 
 
 def _keep_new_games(connection: sqlite3.Connection) -> None:
+    """A game is kept if its row and its members can be read. It plays on without the rest."""
     connection.execute(f"CREATE TEMP TABLE new_game AS SELECT id, key, name FROM old.game WHERE id NOT IN ({_SAME})")
-    connection.execute(  # a name is free again after its lobby is called off
-        "UPDATE main.game SET key = key || '-' || id, name = name || '-' || id WHERE key IN (SELECT key FROM new_game)"
-    )
     shifts: dict[str, int] = {}
     for table, columns in _IDS.items():
         with suppress(sqlite3.DatabaseError):
             overlap = f"SELECT (SELECT max(id) FROM main.{table}) + 1 - min(id) FROM old.{table}"
             (shift,) = connection.execute(f"{overlap} WHERE {_ROWS_OF_NEW_GAMES[table]}").fetchone()
-            shifts |= dict.fromkeys((table, *columns), max(0, shift or 0))
-    for table, which in _ROWS_OF_NEW_GAMES.items():
-        names = SQLModel.metadata.tables[table].columns.keys()
-        moved = {name: shifts.get(table if name == "id" else name if name.endswith("_id") else "") for name in names}
-        values = ", ".join(f"{name} + {by}" if by else name for name, by in moved.items())
-        with suppress(*() if table in ("game", "member") else (sqlite3.DatabaseError,)):
-            connection.execute(
-                f"INSERT OR IGNORE INTO main.{table} ({', '.join(names)}) SELECT {values} FROM old.{table} WHERE {which}"
-            )
-    connection.execute(
-        "UPDATE main.game AS own SET rematch_id = was.rematch_id + ? FROM old.game AS was"
-        f" WHERE (own.seed, own.created_at) = (was.seed, was.created_at) AND was.rematch_id IN ({_NEW})",
-        (shifts["game"],),
-    )
+            shifts |= dict.fromkeys((f"{table}.id", *columns), max(0, shift or 0))
+    connection.execute(_FREE_THE_NAMES)
+    _copy_rows(connection, "game", shifts)
+    _copy_rows(connection, "member", shifts)
+    connection.execute(_LINK_REMATCHES, (shifts["game_id"],))
+    connection.commit()
+    for table in _ROWS_OF_NEW_GAMES.keys() - {"game", "member"}:
+        with suppress(sqlite3.DatabaseError), connection:
+            _copy_rows(connection, table, shifts)
+
+
+def _copy_rows(connection: sqlite3.Connection, table: str, shifts: dict[str, int]) -> None:
+    names = SQLModel.metadata.tables[table].columns.keys()
+    moved = {name: shifts.get(f"{table}.{name}") or shifts.get(name) for name in names}
+    values = ", ".join(f"{name} + {by}" if by else name for name, by in moved.items())
+    rows = f"SELECT {values} FROM old.{table} WHERE {_ROWS_OF_NEW_GAMES[table]}"
+    connection.execute(f"INSERT OR IGNORE INTO main.{table} ({', '.join(names)}) {rows}")

@@ -24,9 +24,6 @@ class Refused(Exception):
         self.verdict = verdict
 
 
-Deferred = Refused
-
-
 class Carrier(Protocol):
     def open(self) -> None: ...
 

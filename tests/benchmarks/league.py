@@ -16,9 +16,8 @@ _TIMES = 15
 
 
 def league():
-    with TemporaryDirectory() as folder, _played(Path(folder) / "few", 100) as few:
-        with _played(Path(folder) / "many", 10_000) as many:
-            rounds = [[_costs(world, f"game-{n}") for world in (few, many)] for n in range(_TIMES)]
+    with TemporaryDirectory() as folder, _played(folder, 100) as few, _played(folder, 10_000) as many:
+        rounds = [[_costs(world, f"game-{n}") for world in (few, many)] for n in range(_TIMES)]
     for at, what in enumerate(("a game's end", "SCORES")):
         small, large = (median(each[size][at] for each in rounds[1:]) for size in (0, 1))
         yield f"{what}, 100 finished games", 1000 * small, "ms", None
@@ -27,6 +26,7 @@ def league():
 
 
 def _played(folder, games):
+    folder = Path(folder) / str(games)
     with World(folder) as world:
         _costs(world, "first")
     with closing(sqlite3.connect(world.config.database)) as database, database:
@@ -36,7 +36,7 @@ def _played(folder, games):
         copy_rows(database, "member", id=f"id + n * {len(NAMES)}", game_id="n")
         copy_rows(database, "placing", member_id=f"member_id + n * {len(NAMES)}")
         database.execute("DELETE FROM score")
-    return World(folder)
+    return World(folder, start=world.clock())
 
 
 def _costs(world, game):

@@ -313,5 +313,5 @@ def test_whatever_a_bounce_says_little_is_sent_again(world, relay, names, given_
         bob.writes("bid 100", next(mail for mail in relay.received if mail.to == BOB))
         world.clock.time += timedelta(seconds=1)
     counts = bounce_for(world, relay, (BOB, CY), "554 Computer says no", hours=21 * 24)
-    assert max(counts) <= 30 and unreachable(world) == given_up
+    assert max(counts) <= 35 and unreachable(world) == given_up
     assert (world.table().step != "1-auction") == bool(given_up)

@@ -126,6 +126,7 @@ def test_a_forgotten_person_leaves_the_league_and_one_who_moves_stays(world):
         forget(tx, chloe.address)
     bob.replies("PRACTICE")
     bob.replies("ADDRESS moved@example.com")
+    bob.replies("yes")
     moved = world.player("Bob", "moved@example.com")
     moved.replies("yes")
     assert set(league(ann.replies("SCORES"))) == set(league(moved.replies("SCORES"))) == {"Ann", "Bob"}

@@ -24,12 +24,13 @@ def test_an_address_that_holds_the_forgotten_one_keeps_everything(world, longer)
     ann, _ = world.start()
     joann, _ = world.start([world.player("Joann", longer), world.player("Cy")], game="sunday")
     joann.replies("say hello\n\naddress new@example.net")
+    joann.replies("yes")
     with world.server.database.transaction() as session:
         mark_unreachable(session, longer, "a test", world.clock())
     before = len(world.rows(Tally)), len(world.rows(Alert))
     forgets(world, ann.address)
     theirs = world.rows(Incoming, Incoming.sender == longer) + world.rows(Outgoing, Outgoing.recipient == longer)
-    assert len(theirs) == 3 and all(mail.raw for mail in theirs)
+    assert len(theirs) == 5 and all(mail.raw for mail in theirs)
     assert (len(world.rows(Tally)), len(world.rows(Alert))) == before and talk(world) == ["hello"]
     assert world.player("Joann", "new@example.net").replies("yes").awaiting
 
@@ -50,6 +51,7 @@ def test_talk_belongs_to_the_person_and_not_to_the_seat(world, forgotten, left):
     ann, bob = world.start()
     bob.replies("say first")
     ann.replies("replace Bob cy@example.com")
+    bob.replies("yes")
     world.player("Cy").replies("yes\nsay second")
     forgets(world, f"{forgotten}@example.com")
     assert talk(world) == [left]

@@ -255,7 +255,7 @@ def test_a_stop_that_only_a_forged_mail_asked_for_is_not_carried_over(host):
     assert host.restore(has_mailbox=False, hours=1).rows(Person, Person.stopped) == []
 
 
-@pytest.mark.parametrize(("disk", "has_mailbox"), EVERY_WAY)
+@pytest.mark.parametrize(("disk", "has_mailbox"), [*EVERY_WAY, ("lost", True)])
 def test_an_address_that_was_given_up_gets_nothing_and_its_tokens_stay_dead(host, disk, has_mailbox):
     first = host.players[1].last
     _, bob = bid_then(host, "address new@example.net")
@@ -264,7 +264,8 @@ def test_an_address_that_was_given_up_gets_nothing_and_its_tokens_stay_dead(host
     host.world.wait(hours=1)
     moved.replies("yes")
     world = host.restore(disk, has_mailbox, hours=1)
-    assert bob.mails == [] and moved.last.awaiting and "backup" in moved.last.words
+    assert [(mail.kind, mail.game) for mail in bob.mails] == [("notice", None)] * (disk == "lost")
+    assert moved.last.game == "friday" and ("backup" in moved.last.words or disk == "lost")
     before = world.standing()
     bob.writes("resign", first)
     assert world.standing() == before and not any(mail.game for mail in bob.mails)
@@ -273,7 +274,8 @@ def test_an_address_that_was_given_up_gets_nothing_and_its_tokens_stay_dead(host
 @pytest.mark.parametrize(("disk", "has_mailbox"), EVERY_WAY)
 def test_a_seat_that_was_given_up_stays_so(host, disk, has_mailbox):
     _, bob = bid_then(host, "resign")
-    assert host.restore(disk, has_mailbox, hours=1).table().member(bob.address) is None and bob.mails == []
+    assert host.restore(disk, has_mailbox, hours=1).table().member(bob.address) is None
+    assert not any(mail.game for mail in bob.mails)
 
 
 @pytest.mark.parametrize("disk", ["kept", "damaged"])

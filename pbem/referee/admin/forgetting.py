@@ -17,9 +17,9 @@ from pbem.referee.play.seats import hand_to_bot, withdraw
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, OPEN, Role
 from pbem.store.backups import editing
-from pbem.store.withdrawals import Kind, record
-from pbem.store.tables import Withdrawal, Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token
+from pbem.store.tables import Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token, Withdrawal
 from pbem.store.tables.league import Score
+from pbem.store.withdrawals import Kind, record
 
 _TALK = col(Bulletin.kind).in_((Told.SAY, Told.TELL))
 

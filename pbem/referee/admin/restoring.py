@@ -8,12 +8,12 @@ import json
 from enum import auto
 
 from sqlalchemy import func
-from sqlmodel import col, delete, select
+from sqlmodel import col, select
 
 from pbem.referee.admin.forgetting import forget, unseat
-from pbem.referee.caller import Caller, Refusal
+from pbem.referee.caller import Caller
 from pbem.referee.changes import CatchUp, Changes, announcement
-from pbem.referee.commands.addresses import on_move
+from pbem.referee.commands.addresses import move
 from pbem.referee.commands.settings import on_stop
 from pbem.referee.every_game import in_open_games
 from pbem.referee.finish import finish
@@ -95,17 +95,15 @@ def _carry_out(tx: Transaction, withdrawal: Withdrawal, address: str) -> None:
 
 
 def _move(tx: Transaction, old: str, new: str) -> bool:
-    """False if it cannot be done. Else the new address gets the news of the restore, and a report."""
-    tables = tx.tables_of(old)
-    tx.session.exec(delete(Token).where(col(Token.address) == old))
-    drop_waiting_mail(tx.session, old, tx.now)
-    try:
-        on_move(Caller(tx, new, tx.now), old)
-    except Refusal:
+    """False if the new address cannot have the seats. Else it gets the news of the restore, and a report."""
+    if any(table.member(new) for table in tx.tables_of(old)):
         return False
-    for table in tables:
-        told = select(func.max(Bulletin.number)).where(Bulletin.game_id == table.game.id, Bulletin.kind == Told.RESTORED)
-        if (member := table.member(new)) and table.has_begun:
-            member.heard = (tx.session.exec(told).one() or member.heard + 1) - 1
+    move(tx, old, new)
+    for table in tx.tables_of(new):
+        told = select(func.max(Bulletin.number)).where(
+            Bulletin.game_id == table.game.id, Bulletin.kind == Told.RESTORED
+        )
+        if (number := tx.session.exec(told).one()) and (member := table.member(new)) and table.has_begun:
+            member.heard = number - 1
             finish(tx, [CatchUp(table.game.id, member.id)])
     return True

@@ -20,6 +20,7 @@ from pbem.referee.postponed import IS_POSTPONED, postpone
 from pbem.referee.signed_tokens import is_as_then, is_for
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
+from pbem.store import marks
 from pbem.store.replaced import LOST
 from pbem.store.tables import Game, Incoming, Member, Token
 
@@ -45,7 +46,9 @@ def postpone_if_early(tx: Transaction, row: Incoming, mail: Mail, known: Token |
     if lost is None and known and known.game_id and known.step.startswith(LOST):
         lost = _Lost(known.token, tx.table(known.game_id), known.address, known.step.removeprefix(LOST))
     if lost is None:
-        return known is None and _postpone_behind_earlier_mail(tx, row, mail)
+        return known is None and (
+            _learn_from_new_address(tx, row, mail) or _postpone_behind_earlier_mail(tx, row, mail)
+        )
     game = lost.table.game
     if _PLACE_OF.get(lost.step, 0) > _PLACE_OF[lost.table.step] and not _says_stop(tx, mail):
         if game.restored_at and row.arrived_at > game.restored_at and not row.outcome:
@@ -94,6 +97,18 @@ def _learnt(tx: Transaction, lost: _Lost) -> Token:
                 token=token, address=address, game_id=table.game.id, step=step, offer=dict(offer) if offer else None
             )
     return Token(token=token, address=address, game_id=table.game.id, step=LOST + step)
+
+
+def _learn_from_new_address(tx: Transaction, row: Incoming, mail: Mail) -> bool:
+    """The question to a new address is of no game, so its token is unsigned. But its owner has asked for it anew."""
+    if not (mail.tokens and marks.get_mark(tx.session, marks.CATCHING_UP)):
+        return False
+    for asked in tx.session.exec(select(Token).where(Token.address == mail.sender, col(Token.game_id).is_(None))):
+        if asked.offer and any(str(each).startswith("MOVE ") for each in Offer.from_json(asked.offer).commands):
+            tx.session.add(Token(token=mail.tokens[0], address=asked.address, offer=dict(asked.offer)))
+            asked.offer, row.state = None, "new"
+            return True
+    return False
 
 
 def _postpone_behind_earlier_mail(tx: Transaction, row: Incoming, mail: Mail) -> bool:

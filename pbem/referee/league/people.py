@@ -16,7 +16,9 @@ def companions(tx: Transaction, address: str) -> dict[str, str]:
     tx.session.flush()
     played = select(Member.game_id).join(Game).where(Member.role == Role.PLAYER, ~col(Game.is_practice))
     played = played.where(col(Game.opened_at).is_not(None)).order_by(col(Member.id).desc()).limit(_LATEST_GAMES)
-    games = [each for own in (Member.address, Member.counts_for) for each in tx.session.exec(played.where(own == address))]
+    games = [
+        each for own in (Member.address, Member.counts_for) for each in tx.session.exec(played.where(own == address))
+    ]
     players = select(func.coalesce(Member.counts_for, Member.address), Member.name).where(Member.role == Role.PLAYER)
     found = tx.session.exec(players.where(col(Member.game_id).in_(games)).order_by(col(Member.game_id)))
     return {each: name for each, name in found if each}
