@@ -63,7 +63,7 @@ class Housekeeping:
                 log.error("cannot look after the database: %s", cause(error))
 
     def report(self) -> None:
-        """Fetch `heartbeat_url` if all is well. Its silence is what tells the host of trouble."""
+        """Fetch `heartbeat_url` if all is well. The host's monitor raises the alarm when this stops."""
         now, url = self.now(), self.config.heartbeat_url
         if not (url and self._pings.is_due(now) and self._health_checks.begins(now) and self.is_at_work()):
             return

@@ -158,7 +158,7 @@ class Server:
         if self.poller and read_up_to and read_up_to > self.now():  # from before the clock was set back
             read_up_to = None
         timer_is_due = timer_at is not None and read_up_to is not None and timer_at <= read_up_to
-        if self.poller and not self.poller.is_held_back and timer_at and not timer_is_due and timer_at <= self.now():
+        if self.poller and not self.poller.is_behind and timer_at and not timer_is_due and timer_at <= self.now():
             self.poller.hurry.set()
         if self._gap and not mail_at and timedelta() <= self.now() - self._gap.found_at < _GAP_DOUBTED_FOR:
             # On this first look, only a mail that arrived after a timer shows that its time has really come.

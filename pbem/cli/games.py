@@ -120,7 +120,7 @@ def show(name: Name, as_json: JsonOption = False, config: ConfigOption = None) -
     print(f"{game.name}: {game.status}, step {table.step}, pace {game.pace}, deadline {common.when(game.deadline_at)}")
     rows = []
     for seat, player in enumerate(players):
-        cash = [board.cash[seat], *(held[seat] for held in board.shares.values())] if board else []
+        cash = [board.cash[seat], *(owned[seat] for owned in board.shares.values())] if board else []
         rows.append(
             [seat, player.name, player.address or "-", player.control, "yes" if seat in awaiting else "", *cash]
         )

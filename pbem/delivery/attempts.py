@@ -27,7 +27,7 @@ class Attempts:
 
     @contextmanager
     def counted(self, now: datetime) -> Iterator[None]:
-        """Put it around the handling of the next mail. If the process lives to the end of that, nothing is counted."""
+        """Wrap the handling of the next mail in this. The attempt counts only if the process dies inside."""
         mail_id = self._count(now) if self._left_over_up_to else None
         try:
             yield

@@ -1,7 +1,7 @@
 """Judges what a mail server said against a mail, in a reply or in a bounce. These are pure functions.
 
-Only `NO_SUCH_ADDRESS` ends a mail at once, so it takes plain words and no sign against them. A reply that is not
-understood is `UNCLEAR`, and the mail is kept.
+Only `NO_SUCH_ADDRESS` makes us give a mail up at once, so the reply must say so plainly and hint at nothing else. A
+reply that is not understood is `UNCLEAR`, and the mail is kept.
 """
 
 import re
@@ -89,7 +89,7 @@ def judge(code: int | None, status: str | None, words: str) -> Verdict:
 
 
 def wording(words: str) -> str:
-    """A reply without what it echoes: addresses, hosts, links and numbers. So all recipients compare alike."""
+    """A reply without its addresses, hosts, links and numbers, so that replies about two recipients can be compared."""
     pieces = words[:2000].lower().replace("’", "'").split()
     kept = " ".join(piece for piece in pieces if not re.search(r"@|://|^<.*>", piece))
     plain = re.findall(r"[\w']+", _HOST.sub(" ", kept).replace("_", " "))

@@ -1,4 +1,4 @@
-"""What becomes of a mail that was refused or that bounced. It stays in the outbox unless the evidence ends it.
+"""What becomes of a mail that was refused or that bounced. It is tried again until it is clearly hopeless.
 
 A recipient counts as unreachable in two cases:
 
@@ -30,8 +30,7 @@ PATIENCE = timedelta(days=7)
 """For any other refusal of one recipient."""
 _FEWEST_TRIES = 3
 """So that a clock that jumps ahead does not use up the patience."""
-_NEWS_BOUNCES = 4
-"""Then a mail that no game waits on is not sent again."""
+_MOST_BOUNCES_UNLESS_URGENT = 4
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 _LONGEST_WAIT = 15 * _MINUTE
 _WAITS_AFTER_BOUNCES = (5 * _MINUTE, _HOUR / 2, 3 * _HOUR, *[12 * _HOUR] * 7, 3 * _DAY)
@@ -72,7 +71,7 @@ def note_bounce(
         weigh(session, [mail.id], now)
         if mail.state == "queued" and (person := session.get(Person, recipient)) and person.stopped:
             mail.state, mail.done_at = "dropped", now
-        elif mail.state == "queued" and not mail.urgent and mail.bounces >= _NEWS_BOUNCES:
+        elif mail.state == "queued" and not mail.urgent and mail.bounces >= _MOST_BOUNCES_UNLESS_URGENT:
             mail.state, mail.done_at = "failed", now
         _put_off_bounced_mail(session, recipient, now)
     session.flush()
@@ -90,7 +89,7 @@ def _put_off_bounced_mail(session: Session, recipient: str, now: datetime) -> No
 
 
 def weigh(session: Session, just_refused: Collection[int], now: datetime) -> str | None:
-    """End those of these mails that the evidence ends, and tell the host. Returns our account's trouble, if any."""
+    """Give up those of these mails that are hopeless, and tell the host. Returns our account's trouble, if any."""
     session.flush()
     troubled = _troubled(session, now)
     alike: dict[str | None, list[Outgoing]] = {}
@@ -130,7 +129,7 @@ def _with_token(session: Session, token: str, recipient: str) -> Outgoing | None
 
 
 def _troubled(session: Session, now: datetime) -> list[Outgoing]:
-    """The mail that is being refused, that was ended lately, or that was sent again and may yet bounce again."""
+    """The mail that is being refused, that was given up lately, or that was sent again and may yet bounce again."""
     state, done_at = col(Outgoing.state), col(Outgoing.done_at)
     kinds = (
         state == "queued",
@@ -142,6 +141,7 @@ def _troubled(session: Session, now: datetime) -> list[Outgoing]:
 
 
 def _is_shared(mail: Outgoing, same: Sequence[Outgoing]) -> bool:
+    """Whether other recipients get the same refusal. Two full mailboxes are chance, unless one is the host's."""
     if mail.refusal == Verdict.THEIR_MAILBOX:
         return len({each.recipient for each in same}) > 1 and any(each.kind == "alert" for each in same)
     is_unknown = mail.refusal == Verdict.NO_SUCH_ADDRESS
@@ -160,7 +160,7 @@ def _is_hopeless(session: Session, mail: Outgoing, is_shared: bool, refused: set
     patience = MAILBOX_PATIENCE if verdict is Verdict.THEIR_MAILBOX else PATIENCE
     if now - since < patience or mail.attempts < _FEWEST_TRIES:
         return False
-    # A quota can run out between two mails, so words against our account take later evidence.
+    # A quota can run out between two mails, so if the reply blames our account, only later mail clears it.
     after = since + _HOUR if verdict.is_ours else since - _MINUTE
     return _others_got_mail(session, refused, after, now, host_counts=not is_shared)
 
@@ -179,7 +179,7 @@ def _others_got_mail(session: Session, refused: set[str], after: datetime, now: 
 
 
 def _give_up(session: Session, mail: Outgoing, same: Sequence[Outgoing], now: datetime) -> None:
-    """If later mail did reach this recipient, the fault is this mail's alone."""
+    """If later mail did reach this recipient, only this mail is given up. Otherwise they are unreachable."""
     why = mail.error or ""
     theirs = [each for each in same if (each.recipient, each.state) == (mail.recipient, "queued")]
     later = select(Outgoing.id).where(col(Outgoing.id) > theirs[-1].id, Outgoing.recipient == mail.recipient)
@@ -198,7 +198,7 @@ def _give_up(session: Session, mail: Outgoing, same: Sequence[Outgoing], now: da
 
 
 def _take_back(session: Session, same: Sequence[Outgoing], now: datetime) -> None:
-    """The first recipient to get this answer was believed not to exist, unless mail has gone through since."""
+    """Several recipients are now said not to exist, so stop believing it of the first, unless other mail has left."""
     refused = {mail.recipient for mail in same}
     for address in refused:
         known = marks.unreachable(session, address)
@@ -210,7 +210,7 @@ def _take_back(session: Session, same: Sequence[Outgoing], now: datetime) -> Non
 
 
 def _tell_host(session: Session, mail: Outgoing, is_ours: bool, now: datetime) -> None:
-    """A refusal that is meant to pass, such as greylisting, is given an hour, and a full mailbox its days."""
+    """Only after an hour for a refusal that may pass, such as greylisting, and after two days for a full mailbox."""
     why = mail.error or ""
     names_a_quota = "quota" in (mail.wording or "") and mail.refusal == Verdict.UNCLEAR
     may_pass = mail.refusal == Verdict.UNCLEAR and not why.startswith("5") and not mail.bounces

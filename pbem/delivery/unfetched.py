@@ -1,6 +1,7 @@
 """Mail that the mailbox lists but has not handed over. Each has a row in the inbox, without bytes.
 
-Its state is `unfetched` while deadlines wait for it, and `failed` once it is set aside. It is asked for in both.
+Its state is `unfetched` while deadlines wait for it, and `failed` once it is set aside. The poller keeps
+asking for it either way.
 """
 
 from collections.abc import Sequence
@@ -14,9 +15,9 @@ from pbem.store.tables import Incoming
 
 STATE = "unfetched"
 PATIENCE = timedelta(minutes=30)
-"""While the server hands over other mail."""
+"""Until it is set aside, if the server hands over other mail."""
 PATIENCE_ALONE = timedelta(days=1)
-"""While the mailbox has no other mail to try. If it has, and keeps that back too, nothing is set aside."""
+"""The same if the mailbox has no other mail to try. If the server hands over no mail at all, none is set aside."""
 _QUICK_TRIES = 3
 
 _WANTED = col(Incoming.state).in_((STATE, "failed")), col(Incoming.folder).is_not(None)
@@ -29,8 +30,8 @@ def waiting(session: Session, folder: str | None = None) -> Sequence[Incoming]:
 
 def earliest(session: Session, folders: Sequence[str]) -> datetime | None:
     """The arrival of the oldest mail that deadlines wait for."""
-    held = Incoming.state == STATE, col(Incoming.folder).in_(folders)
-    return session.exec(select(func.min(Incoming.arrived_at)).where(*held)).one()
+    awaited = Incoming.state == STATE, col(Incoming.folder).in_(folders)
+    return session.exec(select(func.min(Incoming.arrived_at)).where(*awaited)).one()
 
 
 def is_due(row: Incoming, now: datetime) -> bool:

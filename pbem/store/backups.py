@@ -63,9 +63,9 @@ def back_up_daily(database: Path, now: datetime, keep: int) -> None:
 
 
 def restore(backup: Path, database: Path, now: datetime) -> Path | None:
-    """Returns where the database that was there has been kept.
+    """Put a backup in the database's place. Returns where the replaced database has been kept.
 
-    The mailbox cursors go back with the rest, so the poller reads on from where the backup ends.
+    The mailbox is then read again from where the backup ends. `referee/admin/restoring.py` does the rest.
     """
     if not backup.exists() or backup.stat().st_size == 0:
         raise StoreError(f"{backup} is missing or empty")
@@ -80,7 +80,11 @@ def restore(backup: Path, database: Path, now: datetime) -> Path | None:
             marks.set_restored(session, marks.Restore(now, min(alive_at, now)))
             marks.set_mark(session, marks.CATCHING_UP, now)
             session.exec(update(Game).where(col(Game.status).in_(OPEN)).values(restored_at=now))
-            withdrawals.carry_over(session, database.parent)
+            try:
+                withdrawals.carry_over(session, database.parent)
+            except (ValueError, TypeError):
+                file = database.with_name(withdrawals.FILE)
+                raise StoreError(f"{file} is damaged; move it away to restore without it") from None
         with suppress(StoreError, OSError, sqlite3.Error), _scratch_copy(database) as replaced:
             take_over(incoming, replaced)
         kept = None

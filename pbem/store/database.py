@@ -72,7 +72,7 @@ class Database:
 
 
 def _create(path: Path) -> None:
-    """It gets its name only when it is whole, so an empty file under that name always means a loss."""
+    """It is built under another name and then moved, so an empty database file always means that data was lost."""
     if daily_backups(path):
         raise _lost(path, "is missing")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

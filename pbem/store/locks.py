@@ -12,7 +12,7 @@ from pbem.store.database import StoreError
 
 @contextmanager
 def sole_use(data_dir: Path) -> Iterator[None]:
-    """Held by the one server that may run on a data folder. The system frees it when the process dies."""
+    """Only one server may run on a data folder. The system frees it when the process dies."""
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (data_dir / "server.lock").open("a") as lock:
         if not _try_lock(lock, fcntl.LOCK_EX):

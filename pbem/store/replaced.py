@@ -101,4 +101,4 @@ def _copy_rows(connection: sqlite3.Connection, table: str, shifts: dict[str, int
     moved = {name: shifts.get(f"{table}.{name}") or shifts.get(name) for name in names}
     values = ", ".join(f"{name} + {by}" if by else name for name, by in moved.items())
     rows = f"SELECT {values} FROM old.{table} WHERE {_ROWS_OF_NEW_GAMES[table]}"
-    connection.execute(f"INSERT OR IGNORE INTO main.{table} ({', '.join(names)}) {rows}")
+    connection.execute(f"INSERT OR REPLACE INTO main.{table} ({', '.join(names)}) {rows}")

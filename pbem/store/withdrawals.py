@@ -30,9 +30,11 @@ def digest(address: str) -> str:
     return hashlib.sha256(address.encode()).hexdigest()[:32]
 
 
-def record(session: Session, kind: Kind, address: str, now: datetime, detail: str = "") -> None:
+def record(
+    session: Session, kind: Kind, address: str, now: datetime, detail: str = "", *, is_due: bool = False
+) -> None:
     """`detail` is the name of the game that was left, the new address, or the token."""
-    session.add(Withdrawal(kind=kind, who=digest(address), detail=detail, at=now))
+    session.add(Withdrawal(kind=kind, who=digest(address), detail=detail, at=now, is_due=is_due))
     session.info[HAVE_CHANGED] = True
     if kind != Kind.SPENT_TOKEN:
         drop_waiting_mail(session, address, now, game=detail if kind == Kind.LEFT else None)

@@ -55,7 +55,7 @@ class MaildirCarrier:
             raise NeedsHost(f"cannot write to the Maildir {self.path}: {error.strerror}") from None
 
     def close(self) -> None:
-        """A Maildir holds nothing open."""
+        """There is nothing to close."""
 
 
 class Relay:
@@ -162,7 +162,7 @@ class Relay:
         return account.failure(error)
 
     def _why_not_sent(self, error: OSError) -> Exception:
-        """What comes after the recipient was named may be about this one mail, so it never stops the others."""
+        """A refusal that follows the recipient's name may be about this one mail, so the others are still tried."""
         if isinstance(error, smtplib.SMTPRecipientsRefused):
             code, said = next(iter(error.recipients.values()))
         elif isinstance(error, smtplib.SMTPResponseException):

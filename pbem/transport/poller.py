@@ -47,7 +47,7 @@ class Poller:
         self.hurry = threading.Event()
         self.is_reading = False
         """While it is, the database may hold a later mail and still lack an earlier one."""
-        self.is_held_back = False
+        self.is_behind = False
         """Whether trouble kept `read_up_to` short of the last poll, so that polling sooner would not help."""
         self._client: IMAPClient | None = None
         self._noted_at: datetime | None = None
@@ -65,7 +65,7 @@ class Poller:
             found, junk_trouble = self._read_junk(since)
             found += self._read(self.folder, since, is_junk=False)
             stuck_since = self._weigh_unfetched()
-            self.is_held_back = bool(junk_trouble or stuck_since)
+            self.is_behind = bool(junk_trouble or stuck_since)
             if junk_trouble is None:
                 self._polled_at = began
                 self.read_up_to = min(began, stuck_since - timedelta.resolution) if stuck_since else began

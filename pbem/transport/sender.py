@@ -50,7 +50,7 @@ class _Pause:
     since: datetime
     length: timedelta = timedelta()
 
-    def holds(self, now: datetime) -> bool:
+    def lasts(self, now: datetime) -> bool:
         return self.since <= now < self.since + self.length
 
 
@@ -87,11 +87,11 @@ class Sender:
 
     def send_due(self, stop: threading.Event | None = None) -> None:
         self._record_sent()
-        while not self._pause.holds(self.now()) and not (stop and stop.is_set()):
+        while not self._pause.lasts(self.now()) and not (stop and stop.is_set()):
             batch = self._next_batch()
             is_retry_through = False
             for mail_id in batch:
-                if not self._pause.holds(self.now()) and not (stop and stop.is_set()):
+                if not self._pause.lasts(self.now()) and not (stop and stop.is_set()):
                     is_retry_through |= self._send(mail_id)
             if not batch and self._is_cut_off:
                 self.try_the_connection()
@@ -103,7 +103,7 @@ class Sender:
             self._refused = set()
 
     def try_the_connection(self) -> Unavailable | None:
-        """With nothing to send, nothing else would show that trouble has begun or is over."""
+        """Shows whether the relay works when there is no mail to send."""
         try:
             self.carrier.open()
         except Unavailable as error:
@@ -123,7 +123,7 @@ class Sender:
 
     def _next_batch(self) -> list[int]:
         now, is_capped = self.now(), self.per_minute or self.per_day
-        terms = {"now": now, "retries": not self._pause_of_retries.holds(now)}
+        terms = {"now": now, "retries": not self._pause_of_retries.lasts(now)}
         with self.database.engine.connect() as connection:
             due = connection.execute(_DUE if is_capped else _FIRST_DUE, terms).all()
             chosen = shares.within_caps(connection, due, now, self.per_minute, self.per_day)[:_BATCH] if due else []
@@ -133,7 +133,7 @@ class Sender:
         """True if it went after having been refused, so that others like it are due again."""
         with self.database.engine.connect() as connection:
             mail = connection.execute(_ONE, {"mail": mail_id}).first()
-        if mail is None or (mail.attempts and self._pause_of_retries.holds(self.now())):
+        if mail is None or (mail.attempts and self._pause_of_retries.lasts(self.now())):
             return False
         try:
             self.carrier.send(mail.recipient, mail.raw or b"")
@@ -167,7 +167,7 @@ class Sender:
         self._unrecorded, self.trouble, self._marks_are_stale, self._is_cut_off = None, None, False, False
 
     def _note_outage(self, error: Unavailable, waiting_since: datetime) -> None:
-        """The relay was never told of the mail, so no other mail would fare better."""
+        """The relay cannot be used at all, so all sending pauses."""
         now, longest = self.now(), 900 if isinstance(error, NeedsHost) else 120
         self._pause = _Pause(now, timedelta(seconds=min(2 ** min(self._failures, 20), longest)))
         self._failures += 1

@@ -360,3 +360,17 @@ def test_games_that_were_begun_on_an_empty_database_are_kept_too(host):
         ["Ann", "Bob"],
         ["Cy", "Dev"],
     ]
+
+
+def test_someone_who_is_erased_just_after_a_restore_does_not_come_back_with_their_mail(host):
+    _, bob = bid_then(host, "say hello")
+    mailbox = [(row.raw, row.arrived_at) for row in host.world.rows(Incoming)]
+    host.worlds.close()
+    restore(host.folder / "copy.sqlite", host.world.config.database, host.world.clock())
+    with World(host.folder / "data", start=host.world.clock()) as world:
+        with world.server.referee.transaction() as tx:
+            forget(tx, bob.address)
+        for raw, arrived_at in mailbox:
+            world.store(raw, arrived_at=arrived_at)
+        assert bob.address not in {mail.to for mail in world.run()}
+        assert world.rows(Incoming, Incoming.sender == bob.address) == []

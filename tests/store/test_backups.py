@@ -11,6 +11,7 @@ from pbem.store.backups import restore
 from pbem.store.database import StoreError, daily_backups
 from pbem.store.health import health
 from pbem.store.tables import Alert, Incoming, Outgoing
+from tests.support.servers import Monitor
 
 DATABASE = Path("pbem-data/pbem.sqlite")
 
@@ -144,3 +145,21 @@ def test_forgetting_names_a_backup_that_it_cannot_change_and_still_changes_the_o
     damage(broken)
     assert broken.name in pbem("player", "forget", bob.address, fails=True)
     assert bob.address.encode() not in sound.read_bytes()
+
+
+def test_a_damaged_list_of_withdrawals_stops_a_restore_and_nothing_is_changed(pbem, open_world):
+    with open_world() as world:
+        world.start()
+    pbem("backup", "copy.sqlite")
+    DATABASE.with_name("withdrawals.json").write_text("[[")
+    assert "withdrawals.json is damaged" in pbem("restore", "copy.sqlite", fails=True)
+    assert not list(DATABASE.parent.glob("before-restore*"))
+
+
+def test_the_heartbeat_is_often_enough_for_a_monitor_that_waits_a_minute(open_world):
+    with Monitor() as monitor:
+        world = open_world(heartbeat_url=monitor.url)
+        for _ in range(4):
+            world.server.housekeeping.report()
+            world.clock.time += timedelta(seconds=45)
+        assert monitor.fetched == 4

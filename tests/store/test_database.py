@@ -8,8 +8,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from pbem.store.database import Database, StoreError
-from pbem.store.tables import Incoming, Outgoing
+from pbem.store.database import Database, StoreError, connect, migrate
+from pbem.store.tables import Incoming, Outgoing, Unreachable
 from pbem.store.upkeep import prune
 from tests.support.mails import compose
 
@@ -33,6 +33,27 @@ def test_a_game_stored_under_each_schema_plays_on_with_the_tokens_already_sent(m
     assert "Bob ($300), Ann ($50)" in ann.last.words
     assert ann.replies("extend 1h").kind != "error"
     world.play([ann, bob])
+
+
+def test_facts_that_were_stored_twice_keep_their_meaning(make_world, tmp_path):
+    path = tmp_path / "pbem.sqlite"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((STORED / "0002.sql").read_text())
+        migrate(engine := connect(path), "0007")
+        engine.dispose()
+        connection.executescript("""
+            UPDATE person SET bounced = address = 'ann@example.com';
+            INSERT INTO unreachable VALUES ('bob@example.com', 'over and done with', 0, 1);
+            INSERT INTO incoming (id, arrived_at, state, too_large, needs_token, outcome)
+            VALUES (99, 0, 'held', 0, 0, '');
+            INSERT INTO heldmail SELECT 99, id FROM game;
+            INSERT INTO outgoing (id, recipient, kind, game, urgent, state, attempts, created_at, next_try_at)
+            SELECT 99, 'bob@example.com', 'report', name, 1, 'queued', 0, created_at, 0 FROM game;
+        """)
+    world = make_world(data_dir=str(tmp_path))
+    assert [each.address for each in world.rows(Unreachable)] == ["ann@example.com"]
+    assert [(mail.state, mail.game) for mail in world.rows(Incoming, Incoming.id == 99)] == [("postponed", "friday")]
+    assert [mail.game_id for mail in world.rows(Outgoing, Outgoing.id == 99)] == [world.table().game.id]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from pbem.referee.game import Table
 from pbem.referee.play.seats import hand_to_bot, withdraw
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, OPEN, Role
+from pbem.store import marks
 from pbem.store.backups import editing
 from pbem.store.tables import Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token, Withdrawal
 from pbem.store.tables.league import Score
@@ -26,9 +27,10 @@ _TALK = col(Bulletin.kind).in_((Told.SAY, Told.TELL))
 
 def forget(tx: Transaction, address: str) -> bool:
     """Erase an address, its settings, its talk and its mail. Bots take its seats. False if nothing was stored."""
-    changes = _erase(tx, address)
+    changes = erase(tx, address)
     if changes is not None:
-        record(tx.session, Kind.FORGOTTEN, address, tx.now)
+        is_mail_to_come = marks.get_mark(tx.session, marks.CATCHING_UP) is not None
+        record(tx.session, Kind.FORGOTTEN, address, tx.now, is_due=is_mail_to_come)
         finish(tx, changes)
     return changes is not None
 
@@ -36,10 +38,10 @@ def forget(tx: Transaction, address: str) -> bool:
 def forget_in_backup(backup: Path, address: str, like: Transaction) -> bool:
     """Its games do not move on until it is restored."""
     with editing(backup) as session:
-        return _erase(Transaction(session, like.now, like.policy, like.composer), address) is not None
+        return erase(Transaction(session, like.now, like.policy, like.composer), address) is not None
 
 
-def _erase(tx: Transaction, address: str) -> Changes | None:
+def erase(tx: Transaction, address: str) -> Changes | None:
     """Returns what that changes in games, or None if nothing was stored."""
     session, person = tx.session, tx.known(address)
     involved = select(Member).where(or_(col(Member.address) == address, col(Member.successor) == address))
@@ -77,7 +79,7 @@ def unseat(tx: Transaction, table: Table, member: Member, address: str) -> Chang
 
 
 def _erase_talk(session: Session, addresses: Sequence[str]) -> None:
-    """Schema 0002 kept no author for the talk of those who had left. That goes too, in games where they talked."""
+    """Old talk may have no author, if they had left by schema 0003. It goes too, in games where this person talked."""
     spoke = or_(col(Incoming.outcome).like("done:%SAY%"), col(Incoming.outcome).like("done:%TELL%"))
     their_games = select(Incoming.game).where(col(Incoming.sender).in_(addresses), spoke)
     seated = select(Member.game_id).where(col(Member.address).in_(addresses))
@@ -112,6 +114,8 @@ def _erase_mentions(session: Session, address: str) -> None:
         session.delete(bulletin)
     for token in _naming(session, Token, Token.offer, address):
         token.offer = None
+    for member in _naming(session, Member, Member.question, address):
+        member.question = None
     for mark in _naming(session, Mark, Mark.value, address):
         mark.value = ""
     for row in (*_naming(session, Tally, Tally.key, address), *_naming(session, Alert, Alert.text, address)):

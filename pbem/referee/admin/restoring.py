@@ -10,7 +10,7 @@ from enum import auto
 from sqlalchemy import func
 from sqlmodel import col, select
 
-from pbem.referee.admin.forgetting import forget, unseat
+from pbem.referee.admin.forgetting import erase, unseat
 from pbem.referee.caller import Caller
 from pbem.referee.changes import CatchUp, Changes, announcement
 from pbem.referee.commands.addresses import move
@@ -85,7 +85,7 @@ def _carry_out(tx: Transaction, withdrawal: Withdrawal, address: str) -> None:
     elif kind == Kind.STOPPED:
         finish(tx, on_stop(Caller(tx, address, tx.now)))
     elif kind == Kind.FORGOTTEN and not has_come_back:
-        forget(tx, address)
+        finish(tx, erase(tx, address) or [])
     elif kind != Kind.MOVED or has_come_back or not _move(tx, address, detail):
         for table in (each for each in went_back if kind != Kind.LEFT or each.game.name == detail):
             member = table.member(address)

@@ -67,7 +67,7 @@ def _says_stop(tx: Transaction, mail: Mail) -> bool:
 
 
 def _signed(tx: Transaction, mail: Mail, known: Token | None) -> _Lost | None:
-    """Among the tokens that count before the first known one."""
+    """The first unknown token that bears a restored game's signature, unless a known token comes before it."""
     unknown = mail.tokens[: mail.tokens.index(known.token)] if known else mail.tokens
     tables = _restored_games(tx, mail) if unknown else []
     readers = [(table, address) for table in tables for address in _readers(table)]
@@ -76,7 +76,7 @@ def _signed(tx: Transaction, mail: Mail, known: Token | None) -> _Lost | None:
 
 
 def _restored_games(tx: Transaction, mail: Mail) -> list[Table]:
-    """The sender's, and the one in the subject."""
+    """The sender's restored games, and the one that the subject names."""
     theirs = select(Game.id).join(Member).where(Member.address == mail.sender, col(Game.restored_at).is_not(None))
     tables = [tx.table(game_id) for game_id in tx.session.exec(theirs.order_by(col(Game.id).desc())).all()]
     named = tx.table_named(tag[1]) if (tag := re.search(r"\[([\w-]{1,32})\]", mail.subject)) else None
@@ -100,7 +100,7 @@ def _learnt(tx: Transaction, lost: _Lost) -> Token:
 
 
 def _learn_from_new_address(tx: Transaction, row: Incoming, mail: Mail) -> bool:
-    """The question to a new address is of no game, so its token is unsigned. But its owner has asked for it anew."""
+    """The question to a new address is of no game, so its token is unsigned. But we have just asked it again."""
     if not (mail.tokens and marks.get_mark(tx.session, marks.CATCHING_UP)):
         return False
     for asked in tx.session.exec(select(Token).where(Token.address == mail.sender, col(Token.game_id).is_(None))):
@@ -112,7 +112,7 @@ def _learn_from_new_address(tx: Transaction, row: Incoming, mail: Mail) -> bool:
 
 
 def _postpone_behind_earlier_mail(tx: Transaction, row: Incoming, mail: Mail) -> bool:
-    """A mail without a token names no step, but it is for none before that of a mail that came earlier."""
+    """A mail without a token names no step. If an earlier mail of its game is postponed, it must wait too."""
     earlier = select(Incoming.game).where(IS_POSTPONED, col(Incoming.arrived_at) <= row.arrived_at)
     waiting = set(tx.session.exec(earlier))
     for table in likely_games(tx, mail, mail.sender or "") if waiting and not row.needs_token else ():

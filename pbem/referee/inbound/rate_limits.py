@@ -64,7 +64,7 @@ def may_answer_unproven(tx: Transaction, address: str, mail: Mail, script: Scrip
 
 
 def _opens_with_command(mail: Mail, script: Script) -> bool:
-    """Spam has "Unsubscribe" at its foot and "Buy 2, get 1 free" anywhere."""
+    """A command further down does not count, as spam says "Unsubscribe" and "Buy 2, get 1 free" too."""
     lines = [line.strip() for line in mail.body.text.splitlines() if line.strip()]
     meant = [each.line for each in script.said]
     meant += [problem.line for problem in script.problems if _is_entry(problem.detail)]
