@@ -41,6 +41,7 @@ def card_of(world, seat):
 def test_everyone_is_asked_at_once_for_the_final_round_and_the_orders_run_in_turn(world):
     players = at_the_final_round(world)
     assert all(player.last.awaiting for player in players)
+    assert ["before yours first" in player.last.words for player in players] == [False, True, True]
     for player in reversed(players):
         assert world.table().board.turns_played == 0
         player.replies("pass")

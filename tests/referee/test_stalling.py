@@ -154,11 +154,11 @@ def test_the_first_look_after_a_gap_enforces_no_deadline(make_world, dovecot, wa
     assert world.table().record.as_json()["steps"][0]["orders"] == [["BID 100"], ["BID 200"] if was_wrong else []]
 
 
-TRICKS = """pass|bid 60;wait|buy 1 oil;wait|wait|ready|cancel|undo|away 5d|away 1h|away off
-    |away 9d/bid 60;wait/away off/cancel|stop/status|AUTO/status|ALWAYS BID 60/ALWAYS OFF|AUTO {name}|pause|resume|pause/resume
-    |extend 4d|deadline 1s;pass|deadline 2d|deadline 20:00|deadline off|weekends off|weekends on
-    |timezone Tokyo|timezone UTC-11|quiet 20-10|replace {name} {other}|replace {name} {other}/yes
-    |address {other}/yes|NUDGE {name}|history|buy 1 stel|NAME {name}"""
+TRICKS = """pass|bid 60;wait|buy 1 oil;wait|wait|ready|cancel|undo|history|buy 1 stel|NUDGE {name}|NAME {name}
+    |away 5d|away 1h|away off|away 9d/bid 60;wait/away off/cancel|stop/status|AUTO/status|ALWAYS BID 60/ALWAYS OFF
+    |pause|resume|pause/resume|extend 4d|deadline 1s;pass|deadline 2d|deadline 20:00|deadline off
+    |weekends off|weekends on|timezone Tokyo|timezone UTC-11|quiet 20-10
+    |AUTO {name}|replace {name} {other}|replace {name} {other}/yes|address {other}/yes"""
 """A slash ends a mail, and a semicolon a line."""
 SECRET_BIDS = {"Ann": 3217, "Bob": 3119}
 

@@ -96,7 +96,7 @@ def add_guests(caller: Caller, table: Table, guests: Sequence[Guest]) -> Changes
     new = [guest for guest in guests if table.member(guest.address) is None]
     if len(table.members) + len(new) > 2 * MAX_PLAYERS:
         raise Refusal(Denied.TOO_MANY_INVITATIONS, 2 * MAX_PLAYERS - 1)
-    invited = [guest for guest in new if caller.is_host or may_write_to(caller, guest.address)]
+    invited = [guest for guest in new if may_write_to(caller, guest.address)]
     for guest in invited:
         member = Member(game_id=table.game.id, name=guest.name, address=guest.address, role=Role.INVITED)
         caller.tx.add_member(table, member)
@@ -122,6 +122,8 @@ def may_write_to(caller: Caller, address: str) -> bool:
     if tx.policy.is_ours(address):
         return False
     person = tx.person(address)
+    if caller.is_host:
+        return not person.stopped
     if person.stopped or (person.invited and not person.consented):
         return False
     for key, limit in (

@@ -73,7 +73,7 @@ def _offer_seat(caller: Caller, player: Member, address: str) -> Changes:
     """The old player is out at once. The new one is seated only after replying YES."""
     tx, table, old = caller.tx, caller.in_game(), player.address
     _check_successor(caller, player, address)
-    if not (caller.is_host or may_write_to(caller, address)):
+    if not may_write_to(caller, address):
         raise Refusal(Denied.ADDRESS_UNUSABLE)
     seats.vacate(tx, table, player)
     player.successor = address

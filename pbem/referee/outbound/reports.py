@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from enum import auto
 
 from pbem.engine.chance import commitment
 from pbem.engine.happenings import Happening, seen_by
@@ -12,9 +13,13 @@ from pbem.referee.outbound.outbox import post, take_back_report
 from pbem.referee.transaction import Transaction
 from pbem.reports.figures import paydays
 from pbem.reports.pages import ending
-from pbem.reports.views import Attachment, Note
+from pbem.reports.views import Attachment, Note, NoteKind
 from pbem.statuses import Role, Status
 from pbem.store.tables import Member
+
+
+class Told(NoteKind):
+    MAY_WAIT = auto()
 
 
 def due_a_report(tx: Transaction, table: Table) -> list[Member]:
@@ -37,6 +42,8 @@ def report_to(
 ) -> None:
     """All that has happened since this member's last report."""
     notes = [*notes, *take_unheard(tx, table, member)]
+    if table.is_final_round_in_turns and table.is_owing(member) and member.seat != table.board.yet_to_play[0]:
+        notes.append(Note(Told.MAY_WAIT))
     take_back_report(tx, member)
     seen = table.seen_by(member)
     news = table.news_since(seen)
