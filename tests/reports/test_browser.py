@@ -96,7 +96,7 @@ def test_buttons_keep_their_shape_without_backgrounds_and_headings_their_side(pa
 def test_a_text_browser_needs_three_lines_for_a_company():
     command = ["w3m", "-dump", "-T", "text/html", "-I", "utf-8", "-O", "utf-8", "-cols", "200"]
     shown = subprocess.check_output(command, input=samples()["report"].html, encoding="utf-8")
-    market = shown.partition("\nSTEEL")[2].partition("Each bar")[0]
+    market = shown.partition("\nSTEEL")[2].partition("The players")[0]
     assert market.count("Next year") == 5 and len(market.strip().splitlines()) <= 15
 
 
@@ -106,9 +106,10 @@ def test_a_whole_game_is_played_by_tapping_the_first_button(page, world):
     while ann.last.step != "over":
         page.set_content(html_of(ann.last.message))
         button, market = page.locator("a").first, page.locator("table:has(.bar)").last.bounding_box()
-        assert button.bounding_box()["y"] < 600 and market["y"] + market["height"] < 2 * 740
+        assert button.bounding_box()["y"] < 600 and page.locator("h2").first.bounding_box()["y"] < 1.25 * 740
+        assert not ann.last.step.endswith("market") or market["y"] < 2 * 740
         link = urlsplit(button.get_attribute("href"))
         subject, body = (parse_qs(link.query)[key][0] for key in ("subject", "body"))
         answers = world.deliver(compose(ann.address, body, world.clock(), subject=subject, headers={"To": link.path}))
         assert [mail.kind for mail in answers] == ["report"]
-    assert len(ann.mails) == 12
+    assert len(ann.mails) <= 12

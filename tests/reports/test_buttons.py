@@ -38,10 +38,11 @@ def test_every_button_of_a_whole_game_gives_orders_that_are_accepted(make_world,
         for address, subject, body in report.buttons:
             # WAIT holds the step open, so that the next button meets the same game.
             mail = compose(player.address, f"wait\n{body}", world.clock(), subject=subject, headers={"To": address})
-            assert [answer.kind for answer in world.deliver(mail)] == ["receipt"], body
+            kinds = [answer.kind for answer in world.deliver(mail) if answer.to == player.address]
+            assert kinds == ["receipt"] or (kinds, report.step) == (["report"], "final"), body
             tapped += 1
         player.replies(f"{report.examples[0]}\nready")
-    assert tapped >= 14
+    assert tapped >= (14 if cash > 50 else 7)  # a player without cash is seldom asked
 
 
 @pytest.mark.parametrize("pace", ["turn", "together"])

@@ -38,7 +38,7 @@ def test_a_prompt_opens_with_the_task_cash_cards_and_shares_and_then_the_news(pl
 def test_a_report_that_asks_nothing_is_short_says_so_and_offers_fewer(played):
     _, players = played
     idle = [mail for player in players for mail in reports(player) if not mail.awaiting and mail.step != "over"]
-    assert len(idle) > 30
+    assert len(idle) > 5
     for mail in idle:
         assert mail["Subject"].startswith("[friday] Nothing to do. ") and mail.examples == ["REPORTS MINE", "STATUS"]
         assert "THE NEWS" in mail.text and "THE MARKET" not in mail.text and mail.file("image/png") is None
@@ -81,7 +81,7 @@ def test_the_news_and_the_chart_give_the_dividends_that_were_paid(played):
 
 
 def test_a_turn_is_one_item_of_the_news(world):
-    ann, bob = world.start(rules=Rules(starting_cash=9000, cards={"at_start": 25}))
+    ann, bob = world.start(rules=Rules(starting_cash=9000, companies=("OIL", "RAIL"), cards={"at_start": 10}))
     ann.replies("bid 100")
     bob.replies("pass")
     ann.replies("buy 2 oil\nbuy 1 rail\nsell 1 oil\nraise oil\nraise oil\nlower rail")

@@ -13,7 +13,6 @@ from pbem.reading.mail import open_mail, read_commands
 from pbem.reports.plaintext import columns
 from tests.reports.letters import every_kind, paragraphs, wrappings
 from tests.support.clients import mail_of
-from tests.support.quick import some
 from tests.support.samples import LONG_NAMES
 
 KEPT_BY_MAIL_PROGRAMS = "html head meta title style body div table tbody tr td th p h1 h2 b a span br ul li img"
@@ -62,7 +61,7 @@ def test_html_is_small_and_uses_what_mail_programs_keep(mails):
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
     setting = Setting(company_words(DEFAULT_RULES.companies), lambda name: True)
-    for paragraph in some(paragraphs(language)):
+    for paragraph in paragraphs(language):
         for lines in wrappings(paragraph):
             script = read_script(lines, setting, DEFAULT_RULES, wrapped=False, most=999)
             is_pasted_example = len(lines) == 1 and re.fullmatch(r"[“«][^“«]*[”»]( \(.*\))?", paragraph)
