@@ -6,19 +6,27 @@ from email.encoders import encode_base64
 from email.header import Header
 from email.message import Message
 from email.mime.multipart import MIMEMultipart
-from email.policy import compat32
+from email.policy import Compat32
 
 from pbem.reports.views import Attachment
 
-_POLICY = compat32.clone(linesep="\r\n", max_line_length=998)  # a message id that is folded breaks threading
+_LONGEST_UNFOLDED = 900
+"""With its name, a header must fit a line of 998 characters."""
+
+
+class _Unfolded(Compat32):
+    """Writes headers as they are given. Folding them takes as long as all the rest, and can break a message id."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        return f"{name}: {value}\r\n".encode("ascii")
 
 
 def as_text(value: str) -> str:
     """A header value that holds people's words: nothing in it can end the header or pose as an encoded word."""
     value = " ".join(value.splitlines())
-    if value.isascii() and value.isprintable() and "=?" not in value:
+    if value.isascii() and value.isprintable() and "=?" not in value and len(value) <= _LONGEST_UNFOLDED:
         return value
-    return Header(value, "utf-8", header_name="X-PBEM-Game").encode()
+    return Header(value, "utf-8", header_name="X-PBEM-Game").encode(linesep="\r\n")
 
 
 def write_mail(
@@ -41,7 +49,7 @@ def write_mail(
         mail = _multipart("mixed", mail, *(_file_part(each, "attachment") for each in attachments))
     for name, value in headers.items():
         mail[name] = value
-    return mail.as_bytes(policy=_POLICY)
+    return mail.as_bytes(policy=_Unfolded(linesep="\r\n"))
 
 
 def _text_part(subtype: str, content: str) -> Message:

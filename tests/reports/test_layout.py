@@ -1,6 +1,8 @@
 """What holds for every kind of mail, in both languages."""
 
 import re
+from email import message_from_bytes
+from email.policy import default
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -10,6 +12,7 @@ from pbem.reading.language.grammar import Setting
 from pbem.reading.language.script import read_script
 from pbem.reading.language.vocabulary import company_words
 from pbem.reading.mail import open_mail, read_commands
+from pbem.reports.mime import as_text, write_mail
 from pbem.reports.plaintext import columns
 from tests.reports.letters import every_kind, paragraphs, wrappings
 from tests.support.clients import mail_of
@@ -88,6 +91,12 @@ def test_a_name_cannot_break_out_of_a_header(world, name):
     receipt = ann.replies("bid 100")
     assert receipt["Subject"].endswith(" ".join(name.split())) and receipt["Bcc"] is None
     assert not LexborHTMLParser(receipt.html).css("img")
+
+
+def test_a_long_header_is_folded_and_reads_back_whole():
+    orders = "; ".join(["BUY 2 STEEL MAX 1400"] * 60)
+    raw = write_mail({"X-PBEM-Orders": as_text(orders)}, "", "", None, (), "")
+    assert max(map(len, raw.splitlines())) < 998 and message_from_bytes(raw, policy=default)["X-PBEM-Orders"] == orders
 
 
 def test_only_a_name_that_could_run_is_put_in_quotation_marks(world):
