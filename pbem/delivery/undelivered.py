@@ -33,7 +33,7 @@ _FEWEST_TRIES = 3
 _MOST_BOUNCES_UNLESS_URGENT = 4
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 _LONGEST_WAIT = 15 * _MINUTE
-_WAITS_AFTER_BOUNCES = (5 * _MINUTE, _HOUR / 2, 3 * _HOUR, *[12 * _HOUR] * 7, 3 * _DAY)
+_WAITS_AFTER_BOUNCES = (5 * _MINUTE, _HOUR / 2, 3 * _HOUR, *[12 * _HOUR] * 7, 3.5 * _DAY)
 """After the first bounce, the second, and so on. The last one repeats."""
 
 

@@ -274,22 +274,24 @@ HOTMAIL = "550 5.5.0 Requested action not taken: mailbox unavailable (S201706230
 MICROSOFT_365 = "550 5.4.1 Recipient address rejected: Access denied. AS(201806281)"
 
 
-def bounce_for(world, relay, addresses, words, hours):
-    """Every mail to these addresses bounces. Returns how many each was sent."""
-    read = 0
-    for _ in range(hours):
+def bounce_for(world, relay, addresses, words, **length):
+    """Every mail to these addresses bounces at once. Returns how many each was sent."""
+    read, until = 0, world.clock() + timedelta(**length)
+    while world.clock() < until:
         for mail in relay.received[read:]:
             read += 1
             if mail.to in addresses:
                 bounce(world, mail, "", words)
-        later(world, hours=1)
+        tries = [mail.next_try_at for mail in world.rows(Outgoing, Outgoing.state == "queued")]
+        world.clock.time = max(world.clock(), min(*tries, until, world.clock() + timedelta(hours=12)))
+        world.run()
     return [sum(mail.to == address for mail in relay.received) for address in addresses]
 
 
 @pytest.mark.parametrize("words", [HOTMAIL, MICROSOFT_365, "550 Requested action not taken: mailbox unavailable"])
 def test_microsofts_dead_addresses_are_believed_at_the_second_bounce(world, relay, words):
     world.start("Ann Bob Cy")
-    assert bounce_for(world, relay, (BOB, CY), words, hours=1) == [2, 2] and unreachable(world) == []
+    assert bounce_for(world, relay, (BOB, CY), words, minutes=5) == [2, 2] and unreachable(world) == []
     for mail in relay.received[-2:]:
         bounce(world, mail, "", words)
     assert unreachable(world) == [BOB, CY]
@@ -312,6 +314,6 @@ def test_whatever_a_bounce_says_little_is_sent_again(world, relay, names, given_
     for _ in range(5):
         bob.writes("bid 100", next(mail for mail in relay.received if mail.to == BOB))
         world.clock.time += timedelta(seconds=1)
-    counts = bounce_for(world, relay, (BOB, CY), "554 Computer says no", hours=21 * 24)
+    counts = bounce_for(world, relay, (BOB, CY), "554 Computer says no", days=21)
     assert max(counts) <= 35 and unreachable(world) == given_up
     assert (world.table().step != "1-auction") == bool(given_up)

@@ -7,7 +7,7 @@ import re
 from enum import auto
 from typing import NamedTuple
 
-from sqlmodel import col, select
+from sqlmodel import col, delete, select
 
 from pbem.reading.commands import Request
 from pbem.reading.mail import Mail, read_commands
@@ -22,7 +22,7 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.store import marks
 from pbem.store.replaced import LOST
-from pbem.store.tables import Game, Incoming, Member, Token
+from pbem.store.tables import Game, Incoming, Member, Outgoing, Token
 
 _MOST_YEARS = 50
 _STEPS = ("lobby", *(f"{year}-{phase}" for year in range(1, _MOST_YEARS + 1) for phase in ("auction", "market")))
@@ -106,6 +106,7 @@ def _learn_from_new_address(tx: Transaction, row: Incoming, mail: Mail) -> bool:
     for asked in tx.session.exec(select(Token).where(Token.address == mail.sender, col(Token.game_id).is_(None))):
         if asked.offer and any(str(each).startswith("MOVE ") for each in Offer.from_json(asked.offer).commands):
             tx.session.add(Token(token=mail.tokens[0], address=asked.address, offer=dict(asked.offer)))
+            tx.session.exec(delete(Outgoing).where(col(Outgoing.token) == asked.token))
             asked.offer, row.state = None, "new"
             return True
     return False
