@@ -35,6 +35,23 @@ def test_stop_is_asked_about_only_where_it_reaches_another_game(world):
     assert "last mail" in bob.replies("yes").words and world.table().players[1].control == "caretaker"
 
 
+def test_the_key_of_an_earlier_step_stops_nobody(world):
+    players = _, bob = world.start()
+    first = bob.last
+    world.play(players, until="1-market")
+    assert bob.replies("stop", first).kind == "confirm" and world.table().players[1].control == "person"
+
+
+@pytest.mark.parametrize("more", ["PAUSE sunday", "STOP", "RESIGN sunday"])
+def test_a_yes_proves_only_what_was_asked(world, more):
+    players = ann, _ = world.start()
+    (question,) = ann.writes("timezone Paris")
+    world.start(players, game="sunday")
+    before = world.standing("sunday")
+    ann.replies(f"yes\n{more}", question)
+    assert world.standing("sunday") == before
+
+
 def test_a_move_takes_a_yes_at_the_old_address_and_then_at_the_new(world, old_mail):
     bob, moved = world.player("Bob"), world.player("Bob", "bob@example.net")
     bob.replies(f"address {moved.address}")

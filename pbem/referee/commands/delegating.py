@@ -29,6 +29,7 @@ def on_auto(caller: Caller, name: str | None = None) -> Changes:
     table, own = caller.seated()
     player = seats.named_player(table, name)[0] if name else own
     if player is own:
+        own.missed = 0
         return [*(seats.hand_to_caretaker(table, own) if own.control == Control.PERSON else []), note(Told.AUTO)]
     if table.game.organiser != caller.address:
         raise Refusal(Denied.NOT_ORGANISER)

@@ -8,10 +8,11 @@ from pbem.reading.message.addresses import same_mailbox
 from pbem.reading.message.tokens import tokens_in
 from pbem.referee.changes import Changes, note
 from pbem.referee.inbound.case import Case
+from pbem.referee.offers import Offer
 from pbem.reports.views import NoteKind
 from pbem.store import withdrawals
 from pbem.store.tables import Token
-from pbem.verbs import VERBS, Reach, Topic
+from pbem.verbs import VERBS, Reach, Topic, verb_of
 
 
 class Told(NoteKind):
@@ -23,10 +24,21 @@ def reaches_other_games(case: Case) -> bool:
     settings = {verb for verb in case.verbs if verb.topic is Topic.SETTINGS and verb.reach is not Reach.NOTHING}
     if case.agreed or not settings:
         return False
-    if VERBS["STOP"] in settings:
-        own_game = case.identity.token and case.identity.token.game_id
-        return any(game_id != own_game for game_id in case.caller.tx.games_of(case.caller.address).values())
-    return not may_change_settings(case)
+    if VERBS["STOP"] not in settings:
+        return not may_change_settings(case)
+    # A STOP gives up the play of every seat, which is for the token of that seat's open step to do.
+    token, tables = case.identity.token, case.caller.tx.tables_of(case.caller.address)
+    return any(token is None or (token.game_id, token.step) != (table.game.id, table.step) for table in tables)
+
+
+def yes_proves_the_rest(case: Case, offer: Offer) -> bool:
+    """For a mail that agrees to an offer. Its other lines must not lead to a game that the question was not about."""
+    if VERBS["STOP"] in case.verbs:
+        return False
+    if case.identity.token and case.identity.token.game_id:
+        return case.has_key
+    enters_a_game = any(verb_of(command).reach is Reach.ENTRY for command in offer.commands)
+    return enters_a_game or all(verb.reach is not Reach.GAME for verb in case.verbs - {VERBS["YES"]})
 
 
 def may_change_settings(case: Case) -> bool:
