@@ -19,7 +19,7 @@ from pbem.store.tables import Member, Token
 from pbem.store.tables.timing import Cause
 
 MISSES_ALLOWED = 2
-_OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control", "own_moves", "bot_moves", "counts_for")
+_OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control", "own_moves", "bot_moves", "counts_for", "counts_as")
 """Every other column of a member is about the person, and is cleared when the seat changes hands."""
 
 
@@ -77,8 +77,8 @@ def vacate(tx: Transaction, table: Table, player: Member) -> None:
     if player.address:
         _shut_out(tx, table, player.address)
     was_organiser = player.address is not None and table.game.organiser == player.address
-    if (player.own_moves or 0) > player.bot_moves + table.steps_left:
-        player.counts_for = player.counts_for or player.address
+    if (player.own_moves or 0) > player.bot_moves + table.steps_left and not player.counts_for:
+        player.counts_for, player.counts_as = player.address, player.name
     table.change_delays(remove=table.delays(Cause.HOLIDAY, of=player))
     _clear(player, but=("missed",))
     if was_organiser:

@@ -102,6 +102,8 @@ class Member(SQLModel, table=True):
     """The bid that stands whenever an auction opens."""
     counts_for: str | None = Field(default=None, index=True)
     """The address of someone who gave up this seat after making most of its moves. The league rates them for it."""
+    counts_as: str | None = None
+    """The name that they had, as the seat may now bear another."""
     heard: int = 0
     """The number of the last bulletin sent to this member."""
     reminders: int = 0

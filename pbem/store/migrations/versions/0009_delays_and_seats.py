@@ -26,6 +26,7 @@ def upgrade() -> None:
     op.add_column("member", Column("is_silent", Boolean, nullable=False, server_default="0"))
     op.add_column("member", Column("always_bid", String))
     op.add_column("member", Column("counts_for", String))
+    op.add_column("member", Column("counts_as", String))
     op.create_index("ix_member_counts_for", "member", ["counts_for"])
     op.add_column("person", Column("reports_wanted", String, nullable=False, server_default="steps"))
     op.add_column("token", Column("is_spent", Boolean, nullable=False, server_default="0"))
