@@ -57,7 +57,7 @@ def erase(tx: Transaction, address: str) -> Changes | None:
         other.aliases = " ".join(alias for alias in other.aliases.split() if alias != address)
     moved_here = col(Withdrawal.kind) == Kind.MOVED, col(Withdrawal.detail) == address
     session.exec(update(Withdrawal).where(*moved_here).values(kind=Kind.FORGOTTEN, detail=""))
-    session.exec(update(Member).where(col(Member.counts_for) == address).values(counts_for=None))
+    session.exec(update(Member).where(col(Member.counts_for) == address).values(counts_for=None, counts_as=None))
     session.exec(update(Game).where(col(Game.organiser) == address).values(organiser=None))
     if not (person or erased or members):
         return None

@@ -1,5 +1,7 @@
 """The people whom someone has played with."""
 
+from typing import Any
+
 from sqlalchemy import func
 from sqlmodel import col, select
 
@@ -8,6 +10,9 @@ from pbem.referee.transaction import Transaction
 from pbem.statuses import Role
 from pbem.store.tables import Game, Member
 
+ADDRESS: Any = func.coalesce(Member.counts_for, Member.address).label("address")
+NAME: Any = func.coalesce(Member.counts_as, Member.name).label("name")
+"""Of the person for whom a seat counts."""
 _LATEST_GAMES = 100
 
 
@@ -19,7 +24,7 @@ def companions(tx: Transaction, address: str) -> dict[str, str]:
     games = [
         each for own in (Member.address, Member.counts_for) for each in tx.session.exec(played.where(own == address))
     ]
-    players = select(func.coalesce(Member.counts_for, Member.address), Member.name).where(Member.role == Role.PLAYER)
+    players = select(ADDRESS, NAME).where(Member.role == Role.PLAYER)
     found = tx.session.exec(players.where(col(Member.game_id).in_(games)).order_by(col(Member.game_id)))
     return {each: name for each, name in found if each}
 

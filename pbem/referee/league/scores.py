@@ -14,7 +14,7 @@ from sqlmodel import Session, col, delete, select
 
 from pbem.referee.changes import Changes, announcement
 from pbem.referee.game import Table
-from pbem.referee.league.people import companions
+from pbem.referee.league.people import ADDRESS, NAME, companions
 from pbem.referee.league.placings import store_placings
 from pbem.referee.names import shown
 from pbem.referee.transaction import Transaction
@@ -27,7 +27,6 @@ _NEWCOMER = 1000
 _POINTS = 10
 """For one unit of the model's skill."""
 _COUNTS = col(Game.status) == Status.OVER, ~col(Game.is_practice)
-_WHO: Any = func.coalesce(Member.counts_for, Member.address).label("address")
 
 
 class Told(NoteKind):
@@ -125,9 +124,9 @@ def _rate_all_if_need_be(tx: Transaction, *conditions: Any) -> None:
 
 def _placings(tx: Transaction, *conditions: Any) -> Sequence[Any]:
     """Of people in games that count, in the order in which the games ended."""
-    columns: list[Any] = [Member.game_id, _WHO, Member.name, Member.replies, Member.reply_seconds, Placing.place]
+    columns: list[Any] = [Member.game_id, ADDRESS, NAME, Member.replies, Member.reply_seconds, Placing.place]
     people = select(*columns).select_from(Member).join(Game).join(Placing)
-    people = people.where(*_COUNTS, *conditions, _WHO.is_not(None), ~col(Placing.by_a_bot))
+    people = people.where(*_COUNTS, *conditions, ADDRESS.is_not(None), ~col(Placing.by_a_bot))
     ended_at = func.coalesce(Game.ended_at, Game.opened_at)
     rows: Sequence[Any] = tx.session.exec(people.order_by(ended_at, col(Game.id), col(Member.seat))).all()
     return rows
