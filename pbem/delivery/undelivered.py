@@ -184,6 +184,8 @@ def _give_up(session: Session, mail: Outgoing, same: Sequence[Outgoing], now: da
     theirs = [each for each in same if (each.recipient, each.state) == (mail.recipient, "queued")]
     later = select(Outgoing.id).where(col(Outgoing.id) > theirs[-1].id, Outgoing.recipient == mail.recipient)
     later = later.where(Outgoing.state == "sent", Outgoing.bounces == 0)
+    if mail.bounces:  # the bounce of a recent mail may be on its way
+        later = later.where(col(Outgoing.done_at) < now - _HOUR)
     if mail.refusal != Verdict.NO_SUCH_ADDRESS and session.exec(later.limit(1)).first():
         ended = [mail]
         text = f"Mail out-{mail.id} to {mail.recipient} was given up, though other mail reaches them: {why}"

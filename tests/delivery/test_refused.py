@@ -317,3 +317,13 @@ def test_whatever_a_bounce_says_little_is_sent_again(world, relay, names, given_
     counts = bounce_for(world, relay, (BOB, CY), "554 Computer says no", days=21)
     assert max(counts) <= 35 and unreachable(world) == given_up
     assert (world.table().step != "1-auction") == bool(given_up)
+
+
+def test_a_mail_that_has_had_no_time_to_bounce_is_no_proof_that_an_address_works(world, relay):
+    ann, _ = world.start()
+    for day in range(8):
+        if day == 7:
+            ann.writes("status", relay.received[0])
+        bounce(world, relay.received[0], "5.7.1", BLOCKED)
+        later(world, days=1)
+    assert unreachable(world) == [ANN]
