@@ -117,6 +117,23 @@ def test_pausing_and_resuming_at_the_last_minute_is_paid_for(make_world):
     assert due + 2 * DAY < deadline(world) <= due + 4 * DAY
 
 
+@pytest.mark.parametrize("trick", ["the fixed hour", "the night"])
+def test_short_pauses_and_extensions_do_not_buy_a_day_or_a_night_each(world, trick):
+    ann, bob = world.start(pace="together")
+    ann.replies("deadline 15:00\npass" if trick == "the fixed hour" else "pass")
+    bob.replies("pass")
+    due = deadline(world)
+    for _ in range(10):
+        if trick == "the fixed hour":
+            ann.replies("pause")
+            world.wait(minutes=1)
+            ann.replies("resume")
+        else:
+            hour = deadline(world).hour
+            ann.replies(f"extend 1m\nquiet {(hour - 1) % 24}-{(hour + 12) % 24}")
+    assert due + 2 * DAY < deadline(world) < due + 5 * DAY
+
+
 def test_an_extension_costs_only_what_was_used_of_it_and_the_host_has_no_limit(world):
     ann, bob = world.start()
     assert ann.replies("extend 31d").kind == "error"

@@ -8,7 +8,7 @@ from pbem.referee.schedule.quiet_hours import Sleeper, fair_deadline
 
 _SATURDAY = 5
 _MOST_FOR_NIGHTS = timedelta(days=3)
-"""And for the fixed hour, so that nobody stalls a game by changing zones or by taking many short holidays."""
+"""And for the fixed hour, so that nobody stalls a game by changing zones, or by many short holidays or pauses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,18 +41,20 @@ class Wait:
     """The zones in which Saturday and Sunday do not count."""
     absences: tuple[tuple[datetime, datetime], ...] = ()
     hour: FixedHour | None = None
+    bought: tuple[tuple[datetime, datetime], ...] = ()
+    """The delays that come out of the organiser's allowance."""
     not_before: tuple[datetime, ...] = ()
-    """The ends of the other delays."""
+    """The ends of all other delays."""
     exact: tuple[datetime, ...] = ()
-    """Those of them that have a stated length, and so do not run on to the fixed hour."""
+    """The ends of those that have a stated length, and so do not run on to the fixed hour."""
 
     def deadline(self, told: datetime | None = None) -> datetime:
         """Never earlier than the one that the players were told."""
         owed = max([self.time_after(self.opened_at, self.period), *self.not_before])
-        due = replace(self, hour=None, sleepers=()).falls_due(max(owed, told or owed))
-        holidays = (min(until, due) - max(since, owed) for since, until in self.absences)
-        away = sum((each for each in holidays if each > timedelta()), timedelta())
-        if due - owed - away >= _MOST_FOR_NIGHTS:
+        earliest = max(owed, told or owed, *(until for _, until in self.bought))
+        due = replace(self, hour=None, sleepers=()).falls_due(earliest)
+        paid_for = _time_within(self.absences, owed, due) + _time_within(self.bought, self.opened_at, due)
+        if due - owed - paid_for >= _MOST_FOR_NIGHTS:
             return due
         stays_off_the_hour = due in (told, *self.exact) and self.hour and self.hour.at_or_after(due) != due
         return (replace(self, hour=None) if stays_off_the_hour else self).falls_due(due)
@@ -77,6 +79,10 @@ class Wait:
         yield self.hour.at_or_after(due)
         asleep = (who for who in self.sleepers if not who.is_awake(due))
         yield from (who.has_had(self.opened_at, who.fair_share(self.period)) for who in asleep)
+
+
+def _time_within(spans: tuple[tuple[datetime, datetime], ...], start: datetime, end: datetime) -> timedelta:
+    return sum((max(min(until, end) - max(since, start), timedelta()) for since, until in spans), timedelta())
 
 
 def _weekday_time_after(start: datetime, length: timedelta, zone: tzinfo) -> datetime:

@@ -11,7 +11,7 @@ from pbem.referee.schedule.rhythm import present_wait
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Status
-from pbem.store.tables.timing import Cause, Delay
+from pbem.store.tables.timing import ORGANISERS, Cause, Delay
 
 
 class Told(NoteKind):
@@ -21,8 +21,7 @@ class Told(NoteKind):
 
 def time_left(tx: Transaction, table: Table) -> timedelta:
     """Of the organiser's allowance. A pause counts once it has ended."""
-    delays = table.delays(Cause.PAUSE, Cause.AFTER_PAUSE, Cause.EXTENSION)
-    spent = sum((each.length for each in delays if not each.by_host), timedelta())
+    spent = sum((each.length for each in table.delays(*ORGANISERS) if not each.by_host), timedelta())
     return timedelta(days=tx.policy.limits.organiser_days) - spent
 
 

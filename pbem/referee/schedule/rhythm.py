@@ -1,6 +1,6 @@
 """A game's rhythm: its period, its fixed hour and its weekends, and what they mean for the present wait."""
 
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, timedelta, tzinfo
 from enum import auto
 
 from pbem.reading.language.times import parse_quiet
@@ -13,7 +13,7 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.views import Note, NoteKind
 from pbem.statuses import Status
 from pbem.store.tables import Game, Member
-from pbem.store.tables.timing import Cause, Delay
+from pbem.store.tables.timing import ORGANISERS, Cause
 
 LIVE_PLAY = timedelta(hours=1)
 """With less time than this for a decision the players are at their screens, whatever hour their mails show."""
@@ -50,7 +50,9 @@ def present_wait(tx: Transaction, table: Table) -> Wait:
     tx.load_people(player.address for player in awaited if player.address)
     holidays = [each for player in table.owing() if is_running for each in table.delays(Cause.HOLIDAY, of=player)]
     seats = {None, *(player.seat for player in awaited)}
-    delays = [each for each in game.delays if each.seat in seats and _is_a_floor(each, opened_at)]
+    delays = [each for each in game.delays if each.seat in seats and each.cause not in (Cause.HOLIDAY, *ORGANISERS)]
+    # Notice of less time is for the waits that open after it.
+    delays = [each for each in delays if each.cause is not Cause.NOTICE or each.since <= opened_at]
     minute = game.wait_due_minute
     return Wait(
         opened_at,
@@ -59,16 +61,10 @@ def present_wait(tx: Transaction, table: Table) -> Wait:
         weekends=weekend_zones(tx, table, awaited),
         absences=tuple((each.since, each.until) for each in holidays),
         hour=None if minute is None else FixedHour(minute, _zone(tx, game.organiser)),
+        bought=tuple((each.since, each.until) for each in table.delays(*ORGANISERS)),
         not_before=tuple(each.until for each in delays),
-        exact=tuple(each.until for each in delays if each.cause in (Cause.EXTENSION, Cause.GRACE)),
+        exact=tuple(each.until for each in table.delays(Cause.EXTENSION, Cause.GRACE)),
     )
-
-
-def _is_a_floor(delay: Delay, opened_at: datetime) -> bool:
-    """Whether the deadline is no earlier than its end. Notice of less time is for the waits that open after it."""
-    if delay.cause is Cause.NOTICE:
-        return delay.since <= opened_at
-    return delay.cause not in (Cause.HOLIDAY, Cause.PAUSE)
 
 
 def weekend_zones(tx: Transaction, table: Table, players: list[Member]) -> tuple[tzinfo, ...]:

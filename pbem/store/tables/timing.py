@@ -21,6 +21,10 @@ class Cause(StrEnum):
     NOTICE = auto()  # the time to learn that decisions now get less time
 
 
+ORGANISERS = (Cause.PAUSE, Cause.AFTER_PAUSE, Cause.EXTENSION)
+"""The causes that draw on the organiser's allowance."""
+
+
 @dataclass(frozen=True, slots=True)
 class Delay:
     """A stretch of time in which no deadline falls."""
