@@ -4,7 +4,8 @@ A reader gets a mail only while they have had fewer in the last 24 hours than th
 takes half of the cap at most. The last fifth is kept for urgent mail.
 
 Anyone can forge a mail without a token, so the answers use no person's share. There is one for all answers to
-strangers, and one for all other unproven mail.
+strangers, and one for all other unproven mail. A player's prompts have a share of their own too, or they could hold
+up their game by using up the other.
 """
 
 from collections import Counter

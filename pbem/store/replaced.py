@@ -24,10 +24,10 @@ _ROWS_OF_NEW_GAMES = {
     "token": f"game_id IN ({_NEW})",
     "bulletin": f"game_id IN ({_NEW})",
     "outgoing": f"game_id IN ({_NEW})",
-    "incoming": f"(game IN (SELECT name FROM new_game) OR (game IS NULL AND sender IN ({_NEW_PLAYERS})))"
-    " AND id > (SELECT coalesce(max(id), 0) FROM main.incoming) AND state = 'done'",
+    "incoming": "arrived_at >= (SELECT coalesce(max(arrived_at), 0) FROM main.incoming) AND (state = 'new'"
+    f" OR state = 'done' AND (game IN (SELECT name FROM new_game) OR game IS NULL AND sender IN ({_NEW_PLAYERS})))",
 }
-"""Their mail is kept so that it is not handled twice."""
+"""Mail that they have had is kept so that it does not run twice, and mail that waits is kept as it may be theirs."""
 _IDS = {
     "game": ("game_id", "rematch_id"),
     "member": ("author_id", "only_for_id"),

@@ -51,6 +51,13 @@ def test_all_strangers_have_one_share(world, relay, text):
     assert 10 < len(relay.received) < 20 and gets_a_receipt_at_once(relay, ann)
 
 
+def test_a_player_cannot_keep_their_own_prompt_from_leaving(world, relay):
+    ann, bob = world.start()
+    flood(world, [lambda: ann.draft("bid 60", latest(relay, ann))] * 30)
+    bob.writes("pass", latest(relay, bob))
+    assert (latest(relay, ann).step, latest(relay, ann).awaiting) == ("1-market", True)
+
+
 def test_mail_forged_in_a_players_name_does_not_use_up_their_share(world, relay):
     ann, _ = world.start()
     prompt = latest(relay, ann)

@@ -374,3 +374,11 @@ def test_someone_who_is_erased_just_after_a_restore_does_not_come_back_with_thei
             world.store(raw, arrived_at=arrived_at)
         assert bob.address not in {mail.to for mail in world.run()}
         assert world.rows(Incoming, Incoming.sender == bob.address) == []
+
+
+def test_an_order_for_a_new_game_that_was_taken_in_and_not_yet_handled_still_counts(host):
+    host.back_up()
+    host.players += host.world.start("Cy Dev", game="monday")
+    cy = host.players[2]
+    host.world.store(cy.draft("bid 200", cy.last))
+    assert host.restore(has_mailbox=False, hours=1).orders_of(cy, "monday") == ("BID 200", None)

@@ -111,7 +111,8 @@ def post(
     )
     if member and member.thread is None:
         member.thread = tx.composer.message_id(token)
-    share = tx.session.info.get(SHARE_OF_ANSWER)
+    is_prompt = view and view.is_awaited and not view.is_practice and kind in ("report", "reminder")
+    share = f"prompts {address}" if is_prompt else tx.session.info.get(SHARE_OF_ANSWER)
     is_urgent = owed_since is not None or ((is_needed or answers is not None) and kind not in _ONLY_ASKED_FOR)
     is_plain_report = kind == "report" and not (notes or answers)
     mail = {
@@ -123,15 +124,20 @@ def post(
         "token": token,
         "game_id": table.game.id if table else None,
     }
-    timing = {"created_at": tx.now, "next_try_at": tx.now}
     raw = tx.composer.write(letter)
     if buttons and buttons.were_shown:
         shown = [{"orders": list(map(str, turn.orders)), "purpose": turn.purpose} for turn in buttons.turns]
         tx.session.connection().execute(update(Token).where(col(Token.token) == token).values(suggestions=shown))
-    if kind not in ("report", "notice", "alert"):  # so that nobody builds up days of answers by writing
-        alike = {"reader": address, "game": mail["game_id"], "kind": kind, "before": tx.now - _LONG_UNSENT}
-        tx.session.connection().execute(_DROP_SURPLUS, alike)
-    return tx.session.connection().execute(_NEW_MAIL, {**mail, **timing, "raw": raw}).lastrowid
+    return _queue(tx, {**mail, "raw": raw, "created_at": tx.now, "next_try_at": tx.now})
+
+
+def _queue(tx: Transaction, mail: dict[str, Any]) -> int:
+    """Old unsent answers of the same kind make way, so that nobody builds up days of mail by writing."""
+    connection = tx.session.connection()
+    if mail["kind"] not in ("report", "notice", "alert"):
+        alike = {"reader": mail["recipient"], "game": mail["game_id"], "kind": mail["kind"]}
+        connection.execute(_DROP_SURPLUS, {**alike, "before": tx.now - _LONG_UNSENT})
+    return connection.execute(_NEW_MAIL, mail).lastrowid
 
 
 def take_back_report(tx: Transaction, member: Member) -> None:
