@@ -173,7 +173,7 @@ def test_the_first_look_after_a_gap_enforces_no_deadline(make_world, dovecot, wa
 
 TRICKS = """pass|bid 60;wait|buy 1 oil;wait|wait|ready|cancel|undo|history|buy 1 stel|NUDGE {name}|NAME {name}
     |away 5d|away 1h|away off|away 9d/bid 60;wait/away off/cancel|stop/status|AUTO/status|ALWAYS BID 60/ALWAYS OFF
-    |pause|resume|pause/resume|extend 4d|deadline 1s;pass|deadline 2d|deadline 20:00|deadline off
+    |pause|resume|pause/resume|extend 2d|deadline 1s;pass|deadline 2d|deadline 20:00|deadline off
     |weekends off|weekends on|timezone Tokyo|timezone UTC-11|quiet 20-10
     |AUTO {name}|replace {name} {other}|replace {name} {other}/yes|address {other}/yes"""
 """A slash ends a mail, and a semicolon a line."""
@@ -182,12 +182,13 @@ SECRET_BIDS = {"Ann": 3217, "Bob": 3119}
 
 @pytest.mark.parametrize(("seed", "pace"), list(product(range(3), ["turn", "together"])))
 def test_whatever_one_player_sends_the_others_keep_their_seats_their_secrets_and_their_time(make_world, seed, pace):
-    world, chance = make_world(limits={"away_days": 6, "organiser_days": 8}), Random(f"{seed} {pace}")
+    world, chance = make_world(limits={"away_days": 2, "organiser_days": 3}), Random(f"{seed} {pace}")
     eve, honest = world.player("Eve"), [world.player(name) for name in SECRET_BIDS]
     accomplices = [world.player("Eve", address) for address in ("eve+2@example.com", "eve@example.net")]
     world.start([eve, *honest] if seed else [*honest, eve], rules=Rules(years=1), pace=pace)
     began, opened, told, overrun = world.clock(), {}, {}, {}
-    for _ in range(30):
+    favourites = ["extend 2d", "pause/resume", "away 9d/bid 60;wait/away off/cancel", chance.choice(TRICKS.split("|"))]
+    for _ in range(16):
         table = world.table()
         if table.step == "over":
             break
@@ -205,7 +206,8 @@ def test_whatever_one_player_sends_the_others_keep_their_seats_their_secrets_and
             wait_until_the_last_minute(world)
         # One period, half of one for a late entry, a weekend, and what nights and the fixed hour may add.
         overrun[wait] = max(world.clock() - opened[wait] - (2 + 1 + 2 + 4) * DAY, timedelta())
-        for text in chance.choice(TRICKS.split("|")).strip().replace(";", "\n").split("/"):
+        tricks = [*chance.sample(favourites, 2), chance.choice(TRICKS.split("|"))]
+        for text in "/".join(map(str.strip, tricks)).replace(";", "\n").split("/"):
             name, other = chance.choice(honest).name, chance.choice(accomplices)
             eve.replies(text.format(name=name, other=other.address))
         for player in honest:
@@ -214,7 +216,7 @@ def test_whatever_one_player_sends_the_others_keep_their_seats_their_secrets_and
         if world.table().step == "1-auction":
             seen = " ".join(mail.words for each in (eve, *accomplices) for mail in each.mails)
             assert not any(f"{bid:,}" in seen or f" {bid}" in seen for bid in SECRET_BIDS.values())
-    assert sum(overrun.values(), timedelta()) <= (6 + 8) * DAY
+    assert sum(overrun.values(), timedelta()) <= (2 + 3) * DAY
     theirs = [mail for each in (eve, *accomplices) for mail in each.mails]
     assert not any(mail.token.encode() in each.raw for player in honest for mail in player.mails for each in theirs)
     assert not any("Your cards" in mail.words for each in accomplices for mail in each.mails)
