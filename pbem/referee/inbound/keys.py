@@ -7,7 +7,9 @@ from sqlmodel import col, select
 from pbem.reading.message.addresses import same_mailbox
 from pbem.reading.message.tokens import tokens_in
 from pbem.referee.changes import Changes, note
+from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
+from pbem.referee.inbound.lost_tokens import LOST
 from pbem.referee.offers import Offer
 from pbem.reports.views import NoteKind
 from pbem.store import withdrawals
@@ -28,7 +30,12 @@ def reaches_other_games(case: Case) -> bool:
         return not may_change_settings(case)
     # A STOP gives up the play of every seat, which is for the token of that seat's open step to do.
     token, tables = case.identity.token, case.caller.tx.tables_of(case.caller.address)
-    return any(token is None or (token.game_id, token.step) != (table.game.id, table.step) for table in tables)
+    return not all(token and _is_for_open_step(token, table) for table in tables)
+
+
+def _is_for_open_step(token: Token, table: Table) -> bool:
+    """Or for one that a restore has lost, so that a restore undoes no STOP."""
+    return token.game_id == table.game.id and (token.step == table.step or token.step.startswith(LOST))
 
 
 def yes_proves_the_rest(case: Case, offer: Offer) -> bool:
