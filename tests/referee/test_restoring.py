@@ -229,7 +229,7 @@ def test_someone_who_said_stop_gets_no_mail(host, disk, has_mailbox):
     ann, bob = bid_then(host, "stop")
     world = host.restore(disk, has_mailbox, hours=1)
     world.wait(days=10)
-    assert ann.mails and [mail.kind for mail in bob.mails] == ["receipt"] * (disk == "lost")
+    assert ann.mails and bob.mails == []
     assert ("BID 200" in world.table().game.steps) == has_mailbox
 
 

@@ -11,7 +11,9 @@ from sqlmodel import col, delete, select
 
 from pbem.reading.commands import Request
 from pbem.reading.mail import Mail, read_commands
+from pbem.referee.caller import Caller
 from pbem.referee.changes import note, notice
+from pbem.referee.commands.settings import on_stop
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.inbound.identity import likely_games
@@ -41,7 +43,7 @@ class _Lost(NamedTuple):
 
 
 def postpone_if_early(tx: Transaction, row: Incoming, mail: Mail, known: Token | None) -> bool:
-    """True if the mail is postponed, or is to be handled again because its token has just been learnt."""
+    """True if the mail is postponed, was an early STOP, or is to be handled again as its token has just been learnt."""
     lost = _signed(tx, mail, known)
     if lost is None and known and known.game_id and known.step.startswith(LOST):
         lost = _Lost(known.token, tx.table(known.game_id), known.address, known.step.removeprefix(LOST))
@@ -50,8 +52,14 @@ def postpone_if_early(tx: Transaction, row: Incoming, mail: Mail, known: Token |
             _learn_from_new_address(tx, row, mail) or _postpone_behind_earlier_mail(tx, row, mail)
         )
     game = lost.table.game
-    if _PLACE_OF.get(lost.step, 0) > _PLACE_OF[lost.table.step] and not _says_stop(tx, mail):
-        if game.restored_at and row.arrived_at > game.restored_at and not row.outcome:
+    is_early = _PLACE_OF.get(lost.step, 0) > _PLACE_OF[lost.table.step]
+    is_early_stop = is_early and mail.sender == lost.address and _says_stop(tx, mail)
+    is_new = game.restored_at is not None and row.arrived_at > game.restored_at
+    if is_early_stop and not is_new:  # it has had its answer, and we must not write to them until its step
+        finish(tx, on_stop(Caller(tx, lost.address, row.arrived_at)))
+        return True
+    if is_early and not is_early_stop:
+        if is_new and not row.outcome:
             finish(tx, [notice(lost.address, note(Told.KEPT_FOR_ITS_STEP), table=lost.table)])
         postpone(row, game)
         return True
