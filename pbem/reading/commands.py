@@ -31,7 +31,7 @@ def from_json(data: str | list[str]) -> Command:
 class Problem:
     line: str
     reason: str
-    """The key of its sentence in templates/parts/problems.j2."""
+    """Its sentence is `why_` and this, in templates/sentences/."""
     detail: str | int = ""
     fix: tuple[Command, ...] | None = None
     """What the line most likely meant, if only one thing is likely."""
@@ -51,13 +51,41 @@ class Ambiguous(Problem):
 
 
 @dataclass(frozen=True, slots=True)
+class Proposal(Unreadable):
+    """A reading that is likely, and so may be offered. Its commands are the `fix`."""
+
+    alone: tuple[Command, ...] = ()
+    """Where the fix keeps waiting orders: the new ones without them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Which(Proposal):
+    """An amendment that may be meant for more than one order."""
+
+    turns: tuple[tuple[Order, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What a mail asks about. Answering it changes nothing."""
+
+    topic: str
+    """Such as STATUS CASH or RULES AUCTION; TRY for a what-if; OTHER if it is about nothing that we can answer."""
+    line: str
+    companies: tuple[str, ...] = ()
+    names: frozenset[str] = frozenset()
+    """The folded words of the players' names that it holds."""
+    orders: tuple[Order, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Said:
     """A command, with the line that it was read from."""
 
     line: str
     command: Command
     is_estimate: bool = False
-    """Whether no pattern matched it, so that it is only what the words most likely mean."""
+    """Whether no pattern matched it, as with a look-up that was guessed."""
 
 
 Entry = Said | Problem
@@ -69,9 +97,18 @@ class Script:
 
     entries: list[Entry] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
-    """The sentences that were not understood and do not bear on the commands, as typed."""
+    """The sentences that matched no pattern, as typed."""
     loosely_read: list[str] = field(default_factory=list)
-    """Those among them from which a command was taken all the same."""
+    """The sentences from which a command was guessed."""
+    talk: list[str] = field(default_factory=list)
+    """Those that may be meant for the other players."""
+    repeatable: list[str] = field(default_factory=list)
+    """The unread ones that would be a signature if the next mail had them too."""
+    signature: list[str] = field(default_factory=list)
+    """Those that already look like one."""
+    question: Question | None = None
+    why: list[tuple[str, str]] = field(default_factory=list)
+    """Each sentence, with the pattern that matched it or what else became of it."""
 
     @property
     def problems(self) -> list[Problem]:

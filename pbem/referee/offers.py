@@ -23,6 +23,10 @@ class Offer:
     is_confirmation: bool = False
     games: Mapping[str, str] = field(default_factory=dict)
     """When the question is "which game?": the key and the open step of each."""
+    unread: tuple[str, ...] = ()
+    """The digests of the sentences that were not understood, and may be a signature if they come again."""
+    signature: tuple[str, ...] = ()
+    """Those of them that stood under the writer's name."""
 
     @property
     def shown(self) -> list[Command]:
@@ -40,12 +44,15 @@ class Offer:
             "expires": self.expires.isoformat() if self.expires else None,
             "is_confirmation": self.is_confirmation,
             "games": dict(self.games),
+            "unread": self.unread,
+            "signature": self.signature,
         }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Offer":
         expires = datetime.fromisoformat(data["expires"]) if data["expires"] else None
-        return cls(tuple(map(from_json, data["commands"])), expires, data["is_confirmation"], data["games"])
+        digests = (tuple(data.get(key, ())) for key in ("unread", "signature"))
+        return cls(tuple(map(from_json, data["commands"])), expires, data["is_confirmation"], data["games"], *digests)
 
 
 INVITATION = Offer((Request("TAKE_SEAT"),), is_confirmation=True)
@@ -54,7 +61,7 @@ INVITATION = Offer((Request("TAKE_SEAT"),), is_confirmation=True)
 
 def open_question(table: Table, player: Member) -> Offer | None:
     """What this player was last asked to agree to in the open step, or else their unconfirmed orders."""
-    if player.question and player.question["step"] == table.step:
+    if player.question and player.question["step"] == table.step and player.question["offer"]:
         return Offer.from_json(player.question["offer"])
     unconfirmed = [order for kind in both_kinds(player) if kind.is_unconfirmed for order in orders_in(kind.text) or ()]
     return Offer(tuple(unconfirmed)) if unconfirmed else None

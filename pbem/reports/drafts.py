@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pbem.engine.happenings import Bought, CardPlayed, Happening, OrderStopped, Sold
 from pbem.engine.income import income
-from pbem.engine.orders import Bid, Order, Plan, trades_of
+from pbem.engine.orders import Bid, Buy, Order, Plan, Sell, trades_of
 from pbem.engine.play import rehearse
 from pbem.engine.state import View
 
@@ -23,6 +23,7 @@ class Draft:
     stops: tuple[OrderStopped, ...]
     """The orders that would do less than they ask. A plan counts only if none of its trades works in full."""
     cards_lost: tuple[str, ...]
+    prices: tuple[tuple[Buy | Sell, list[int]], ...]
 
 
 def draft_of(view: View, orders: Sequence[Order]) -> Draft:
@@ -49,4 +50,21 @@ def draft_of(view: View, orders: Sequence[Order]) -> Draft:
         income=income(board, view.seat),
         stops=tuple(each for each in stops if each.done or each.order not in first_choices),
         cards_lost=tuple(cards),
+        prices=() if view.board.phase == "final" else tuple(_asked_prices(view, orders)),
     )
+
+
+def _asked_prices(view: View, orders: Sequence[Order]) -> list[tuple[Buy | Sell, list[int]]]:
+    """Each first-choice trade with the price of each of its shares, as if cash and limits were no bar."""
+    prices, found = view.board.rules.share_prices, []
+    out = {company: sum(shares) for company, shares in view.board.shares.items()}
+    for trade in (trades[0] for trades in map(trades_of, orders) if trades):
+        at = out[trade.company]
+        if isinstance(trade, Buy):
+            each = list(prices[at : at + trade.count])
+        else:
+            count = min(trade.count or len(prices), view.holding(trade.company), at)
+            each = list(reversed(prices[at - count : at]))
+        out[trade.company] += len(each) if isinstance(trade, Buy) else -len(each)
+        found.append((trade, each))
+    return found

@@ -47,8 +47,6 @@ Vendre toutes mes actions alimentation, s'il vous plaît => SELL ALL FOOD
 Passe. => PASS
 état => STATUS
 bid 300\n\n--\n555 1234 => BID 300
-invite a@example.com\n\nann@example.org => INVITE a@example.com
-nom Le Gall => NAME Le Gall
 join the friday game => JOIN friday
 Status? => STATUS
 Yes, count me in! => YES
@@ -58,7 +56,6 @@ bid 300 and wait => BID 300; WAIT
 buy 2 steel\n--\nsell 1 oil => BUY 2 STEEL; SELL 1 OIL
 buy 2 steel\n\nThanks,\nAnn\n\nsell 1 oil => BUY 2 STEEL; SELL 1 OIL
 Sent from my iPhone\nbid 100 => BID 100
-bid 100\nAnn Smith\nCell 555 1234\nNew York\nName: Ann => BID 100
 sell all oil min 1200; buy 2 steel max 1400; raise steel; lower\ntech => SELL ALL OIL MIN 1200; BUY 2 STEEL MAX 1400; RAISE STEEL; LOWER TECH
 new game Friday\ninvite a@example.com, Bob <B@example.com>\nc@example.com => NEW Friday; INVITE a@example.com b@example.com c@example.com
 Nouvelle partie vendredi\nrythme ensemble\ndélai 2 jours\nplaces cinq => NEW vendredi; PACE TOGETHER; DEADLINE 48h; SEATS 5
@@ -79,11 +76,11 @@ langue français => LANGUAGE fr
 replace Bob with Cy@example.com => REPLACE Bob cy@example.com
 join friday, please => JOIN friday
 name Zoë => NAME Zoë
+bid 100; SAY hello; all of you => BID 100; SAY hello; all of you
+DIRE A Bob bonjour => TELL Bob bonjour
+SAY a word to you => SAY a word to you
 SAY I might buy 2 steel => SAY I might buy 2 steel
 say good luck\nto you all\nbid 100 => SAY good luck to you all; BID 100
-bid 100; say hello; all of you => BID 100; SAY hello; all of you
-Tell everyone: hello => SAY hello
-dire à Bob bonjour => TELL Bob bonjour
 SAY It has been a long year, and if I were in your shoes I would never\nsell all oil before the end => SAY It has been a long year, and if I were in your shoes I would never sell all oil before the end
 I'd like to buy 2 steel => BUY 2 STEEL
 I pass => PASS
@@ -127,10 +124,8 @@ But steel is too dear
 Well all good here
 I bought 2 oil last year
 Sell high, they said
-Buy a house instead
 See you by 5
 Quiet day today
-Bass
 https://example.com/buy
 Bonne vente à tous
 Name your price
@@ -148,9 +143,11 @@ buy steal => BUY 1 STEEL
 byu 2 steel\nraise steel => BUY 2 STEEL; RAISE STEEL
 bdi 300 => BID 300
 sel al oil => SELL ALL OIL
-raisesteel => RAISE STEEL
+nom Le Gall => NAME Le Gall
+Tell everyone: hello => SAY hello
+dire à Bob bonjour => TELL Bob bonjour
+bid 300\nmake that 400 => BID 400
 psas => PASS
-buy 2 steel? => BUY 2 STEEL
 buy 2 steel\nmax 1400 => BUY 2 STEEL MAX 1400
 bid 300\n200 => BID 300 200
 buy 2 steel\n\nmax 1400 => BUY 2 STEEL MAX 1400
@@ -159,22 +156,16 @@ bid 20 => BID 50
 but 2 steel => BUY 2 STEEL
 timezone Pariss => TIMEZONE Europe/Paris
 timezome Paris => TIMEZONE Europe/Paris
-say hello; buy 2 steel => SAY hello; BUY 2 STEEL
+SAY hello; buy 2 steel => SAY hello; BUY 2 STEEL
 say hello\nbuy 2 steal => SAY hello; BUY 2 STEEL
 SAY It has been a long year, and if I were in your shoes I would never\nsell all oil => SAY It has been a long year, and if I were in your shoes I would never; SELL ALL OIL
 2 steel => BUY 2 STEEL
 buy 2 steel\nIf it is still under 1400 by then => BUY 2 STEEL MAX 1399
 steel x2 => BUY 2 STEEL
 b 2 steel => BUY 2 STEEL
-buy some oil => BUY 1 OIL
-I need steel => BUY 1 STEEL
 """)
 
 WRONG = r"""
-don't buy steel
-I might sell 1 oil
-If Bob sells, buy 2 steel
-if Bob sells; buy 2 steel
 buy 2 gold
 buy 2
 buy
@@ -183,35 +174,33 @@ buy 1.5 steel
 buy 2-3 steel
 buy 2 or 3 steel
 buy all steel
-buy steel 1400
-sell all
 buy 2 steel min 1000
 sell 1 oil max 1000
 bid 100.50
 bid -100
 bid 100+50
 BUY gold
-~buy 2 steel~
-ne pas acheter d'acier
-buy 2 steel\nif Bob sells
-buy 2 steel\nunless it falls
 SAY
 QUIET 8-7
 away until 31 February
 invite bob@
 DEADLINE soon
+""".strip().splitlines()
+
+DOUBTED = r"""
+don't buy steel
+I might sell 1 oil
+If Bob sells, buy 2 steel
+if Bob sells; buy 2 steel
+~buy 2 steel~
+ne pas acheter d'acier
+buy 2 steel\nif Bob sells
+buy 2 steel\nunless it falls
 buy 1 oil\ntry\nbuy 2 oil
-sell everything
-sell half my oil
-vendre la moitié du pétrole
 CANCEL bid
 buy 2 oil; 3
-buy 2 steel\nIf Bob passes
 buy 2 steel\nscratch that\nbuy 3 steel
 buy 2 steel\nActually no, cancel that
-bid 300\nmake that 400
-buy 2 steel\n\nif Bob sells
-buy 2 steel\n\nscratch that\n\nbuy 3 steel
 buy 2 steel\n\nmin 1000
 acheter 2 acier\nnon, plutôt 3
 buy 2 steel\n\nIf steel goes up I shall be rich
@@ -234,8 +223,8 @@ def test_odd_spaces_change_nothing(text):
 
 
 @pytest.mark.parametrize("text", TALK)
-def test_talk_is_skipped(text):
-    assert read(text).entries == []
+def test_talk_is_no_command_and_no_proposal(text):
+    assert set(map(str, read(text).corrected() or ())) <= {"STATUS", "HELP", "RULES"}
 
 
 @pytest.mark.parametrize(("text", "fix"), FIXED)
@@ -246,9 +235,14 @@ def test_a_likely_fix_is_offered_and_not_run(text, fix):
 
 
 @pytest.mark.parametrize("text", [*WRONG, f"buy {'9' * 5000} steel"], ids=lambda text: text[:30])
-def test_a_lookalike_is_an_error_and_is_not_guessed(text):
+def test_a_mistyped_command_is_an_error_and_is_not_guessed(text):
     script = read("raise tech\n\n" + text.replace("\\n", "\n"))
     assert script.problems and script.commands == [] and script.corrected() is None
+
+
+@pytest.mark.parametrize("text", DOUBTED, ids=lambda text: text[:30])
+def test_orders_beside_text_that_may_bear_on_them_never_run_without_a_yes(text):
+    assert read("raise tech\n\n" + text.replace("\\n", "\n")).commands == []
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_an_address_that_holds_the_forgotten_one_keeps_everything(world, longer)
 def test_the_talk_of_a_player_who_resigned_goes_also_from_the_mails_that_told_it(world):
     ann, bob, _ = world.start("Ann Bob Cy")
     bob.replies("SAY Ma théorie est longue, assez longue pour que la mise en page la coupe en deux lignes au moins")
-    ann.replies("say mine stays")
+    ann.replies("SAY mine stays")
     bob.replies("resign")
     forgets(world, bob.address)
     assert talk(world) == ["mine stays"]
@@ -49,7 +49,7 @@ def test_the_talk_of_a_player_who_resigned_goes_also_from_the_mails_that_told_it
 @pytest.mark.parametrize(("forgotten", "left"), [("cy", "first"), ("bob", "second")])
 def test_talk_belongs_to_the_person_and_not_to_the_seat(world, forgotten, left):
     ann, bob = world.start()
-    bob.replies("say first")
+    bob.replies("SAY first")
     ann.replies("replace Bob cy@example.com")
     bob.replies("yes")
     world.player("Cy").replies("yes\nsay second")

@@ -45,7 +45,7 @@ def test_an_unknown_auto_responder_runs_dry_while_real_orders_count(world, text)
 def test_a_person_who_passes_in_the_same_words_each_step_keeps_getting_receipts(world):
     ann, bob = world.start(pace="together")
     for _ in range(7):
-        assert ann.replies("pass\n\nKind regards,\nAnn Example, head of the Tuesday games club").kind == "receipt"
+        assert ann.replies("pass\n\nKind regards,\nAnn\n-- \nHead of the Tuesday games club").kind == "receipt"
         bob.replies("pass")
 
 

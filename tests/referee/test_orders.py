@@ -43,9 +43,9 @@ def test_orders_that_wait_get_a_receipt_and_the_last_ones_get_the_report(world):
 def test_a_later_mail_replaces_only_the_kind_that_it_holds(world):
     ann, _ = world.start()
     ann.replies("bid 100\nbuy 1 oil")
-    ann.replies("buy 2 rail")
+    ann.replies("BUY 2 RAIL")
     assert world.orders_of(ann) == ("BID 100", "BUY 2 RAIL")
-    assert "BUY 2 RAIL" in ann.replies("pass").words
+    assert "BUY 2 RAIL" in ann.replies("PASS").words
     assert world.orders_of(ann) == ("PASS", "BUY 2 RAIL")
 
 
@@ -96,7 +96,7 @@ def test_together_everyone_is_awaited_and_a_limit_guards_against_earlier_players
         ("bid 60\nraise food", "You hold no card of that company"),
         ("bid 60\nraise oil\nraise oil", "You hold only 1 card"),
         ("bid 60\nbuy 2 gold", "“buy 2 gold” — This names no company of the game. They are STEEL, OIL, TECH,"),
-        ("Hello all", "held no orders"),
+        ("", "held no orders"),
     ],
 )
 def test_one_wrong_line_leaves_the_earlier_orders_standing(world, text, why):
@@ -120,7 +120,7 @@ def test_yes_sends_the_corrected_mail_once(world):
 def test_yes_beside_other_orders_is_asked_about(world):
     ann, _ = world.start()
     ann.replies("buy 2 steal")
-    assert ann.replies("yes\nbuy 1 oil").kind == "error"
+    assert ann.replies("yes\nbuy 1 oil").kind == "confirm"
     assert world.orders_of(ann) == (None, None)
     ann.replies("yes")
     assert world.orders_of(ann) == (None, "BUY 2 STEEL\nBUY 1 OIL")

@@ -127,7 +127,7 @@ def test_they_need_a_yes_if_the_game_has_taken_another_course(host):
 def test_a_yes_to_a_lost_question_counts(host):
     ann, _ = host.players
     host.back_up()
-    assert ann.replies("bid 100\nbuy 1 stel").kind == "error"
+    assert ann.replies("bid 100\nbuy 1 stel").kind == "confirm"
     host.world.wait(minutes=5)
     ann.replies("yes")
     assert host.restore("lost", hours=1).orders_of(ann) == ("BID 100", "BUY 1 STEEL")

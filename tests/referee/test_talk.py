@@ -8,7 +8,7 @@ def test_talk_goes_with_the_next_report_or_else_within_the_hour(world):
     assert [mail.to for mail in world.wait(hours=1)] == [bob.address, cy.address]
     assert "Ann says: “Good luck to you all”" in bob.last.words and "BID 100”" not in bob.last.words
     bob.replies("pass")
-    cy.replies("pass\ndire Bonne chance")
+    cy.replies("pass\nDIRE Bonne chance")
     assert ann.last.kind == "report" and "Cy says: “Bonne chance”" in ann.last.words
     assert world.wait(hours=1) == []
 
@@ -35,7 +35,7 @@ def test_talk_is_no_order_when_sent_or_when_quoted_back(world):
 def test_an_order_that_a_wrap_may_have_made_is_neither_run_nor_published(world):
     ann, bob = world.start()
     assert (
-        ann.replies("SAY It has been a long year, and if I were in your shoes I would never\nbid 900").kind == "error"
+        ann.replies("SAY It has been a long year, and if I were in your shoes I would never\nbid 900").kind == "confirm"
     )
     assert world.wait(hours=1) == []
     ann.replies("yes")

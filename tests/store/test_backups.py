@@ -121,7 +121,7 @@ def test_pruning_gives_space_back(open_world):
 def test_forgetting_reaches_the_daily_backups_and_replaced_databases_and_holds_after_a_restore(pbem, open_world):
     with open_world() as world:
         ann, bob = world.start()
-        bob.replies("say a rare remark")
+        bob.replies("SAY a rare remark")
         world.server.once()
     pbem("backup", "own.sqlite")
     pbem("restore", "own.sqlite")

@@ -1,6 +1,9 @@
 """New text in; commands out. Every word and sentence of a language is in its file in `words/`.
 
-`script.read_script` is the way in. `layout` cuts the text into sentences and talk, `grammar` covers each sentence with
-the `patterns` of the languages, and `statements` turns those into commands. What is left over goes to `estimates`,
-which finds what was likely meant, and decides whether the rest may change the commands beside it.
+sentences   cuts the text into sentences and talk; `footers` says which of them no person wrote
+matching    a sentence matches the `patterns` whole, or not at all
+meaning     turns matched sentences into commands
+guesses     finds the likeliest commands in the rest. It may be wrong, so its result is only ever proposed.
+turn        makes one whole turn of what is wished, the seat's view and its waiting orders
+script      the way in: it decides what runs, what waits, and what is proposed
 """

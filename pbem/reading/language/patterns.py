@@ -2,6 +2,7 @@
 
     word     (one | another)     [optional]     share[s]     (repeated)*
     <rule>   a named pattern of the same file
+    {keyword} and {all}: the verb's keywords, and the words for ALL, in any language
     {slot}   words that Python reads, such as a company
     {name=value} and {+mark} match nothing, and are noted for whoever uses the match
 
@@ -9,35 +10,27 @@ A match gives every way to read the tokens from one place on, so that two readin
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import product
 from typing import Protocol
 
 from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, Token, tokenize
-from pbem.reading.language.vocabulary import FILES, ORDER_WORDS, lines_of
+from pbem.reading.language.vocabulary import FILES, KEYWORDS, lines_of, meanings
 
 Found = tuple[tuple[str, str], ...]
 Match = tuple[int, Found]
 """Where it ends, and what its slots and marks noted."""
 
 ANY = "#any"
-_SLOT_STARTS = {
-    "company": {COMPANY},
-    "count": {NUMBER},
-    "year": {NUMBER},
-    "number": {NUMBER, MONEY},
-    "amount": {NUMBER, MONEY},
-    "keyword": set(ORDER_WORDS),
-    "all": set(ORDER_WORDS),
-}
+_SLOT_STARTS = {"company": {COMPANY}, "count": {NUMBER}, "number": {NUMBER, MONEY}, "amount": {NUMBER, MONEY}}
 _MOST_REPEATS = 12
 _PIECE = re.compile(r"\\.|<\w+>|\{[^{}]+\}|(?:[^\s()\[\]|<{*\\]+(?:\[[\w|]+\]|\([\w|]+\))*)+?(?![^\s()\[\]|<{*\\])|\S")
 _ENDING = re.compile(r"\[([\w|]+)\]|\(([\w|]+)\)|([^\[(]+)")
 
 
 class Text(Protocol):
-    tokens: Sequence[Token]
+    tokens: list[Token]
     memo: dict[tuple[int, int], list[Match]]
 
     def fill(self, slot: "Slot", at: int) -> list[Match]: ...
@@ -47,8 +40,6 @@ class Node:
     starts: frozenset[str] = frozenset()
     """The texts and kinds of token that a match can start with."""
     may_be_empty = False
-    needs: tuple[frozenset[str], ...] = ()
-    """A sentence can match only if it holds a text or a kind from each of these."""
 
     def match(self, text: Text, at: int) -> list[Match]:
         raise NotImplementedError
@@ -65,7 +56,6 @@ class Node:
 class Word(Node):
     def __init__(self, word: str) -> None:
         self.word, self.starts = word, frozenset({word})
-        self.needs = (self.starts,)
 
     def match(self, text: Text, at: int) -> list[Match]:
         return [(at + 1, ())] if at < len(text.tokens) and text.tokens[at].text == self.word else []
@@ -85,7 +75,6 @@ class Slot(Node):
     def __init__(self, name: str, language: str, verb: str) -> None:
         self.name, self.language, self.verb = name, language, verb
         self.starts = frozenset(_SLOT_STARTS.get(name, {ANY}))
-        self.needs = () if ANY in self.starts else (self.starts,)
 
     def match(self, text: Text, at: int) -> list[Match]:
         return text.fill(self, at) if at < len(text.tokens) else []
@@ -97,7 +86,6 @@ class Series(Node):
         solid = next((at for at, part in enumerate(parts) if not part.may_be_empty), len(parts))
         self.may_be_empty = solid == len(parts)
         self.starts = frozenset().union(*(part.starts for part in parts[: solid + 1]))
-        self.needs = tuple(need for part in parts for need in part.needs)
 
     def match(self, text: Text, at: int) -> list[Match]:
         matches: list[Match] = [(at, ())]
@@ -139,8 +127,6 @@ class Choice(Node):
         self.options = options
         self.starts = frozenset().union(*(option.starts for option in options))
         self.may_be_empty = any(option.may_be_empty for option in options)
-        if all(option.needs for option in options):
-            self.needs = tuple(frozenset().union(*(option.needs[end] for option in options)) for end in (0, -1))
         self._by_start: dict[tuple[str, str], list[Node]] = {}
 
     def match(self, text: Text, at: int) -> list[Match]:
@@ -160,9 +146,8 @@ class Choice(Node):
 
 
 class _NoText:
-    tokens: Sequence[Token] = ()
-
     def __init__(self) -> None:
+        self.tokens: list[Token] = []
         self.memo: dict[tuple[int, int], list[Match]] = {}
 
     def fill(self, slot: Slot, at: int) -> list[Match]:
@@ -201,6 +186,9 @@ def _choice(pieces: Iterator[str], closing: str, language: str, verb: str) -> No
             parts.append(Repeat(parts.pop()))
         elif piece[0] == "<":
             parts.append(rule(piece[1:-1], language))
+        elif piece in ("{keyword}", "{all}"):
+            table, meant = (KEYWORDS, verb) if piece == "{keyword}" else (meanings("order_words"), "ALL")
+            parts.append(Choice([_words(phrase) for phrase in table if table[phrase] == meant]))
         elif piece[0] == "{":
             name, equals, value = piece[1:-1].replace("+", "mark=").partition("=")
             parts.append(Mark(((name, value),)) if equals else Slot(name, language, verb))

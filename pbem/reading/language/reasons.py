@@ -1,4 +1,4 @@
-"""Why a sentence is not carried out as it stands."""
+"""Why a mail is not carried out as it stands."""
 
 from enum import auto
 
@@ -6,26 +6,31 @@ from pbem.engine.reasons import Reason
 
 
 class Misread(Reason):
-    UNKNOWN_WORD = auto()
+    GUESSED = auto()
+    NOT_SURE = auto()
+    MAY_CHANGE_ORDERS = auto()
+    MAYBE_QUOTED = auto()
+    KEEPS_WAITING_ORDERS = auto()
+    WOULD_FAIL = auto()
+    RECALL = auto()
+    CHOOSE = auto()
+    NEEDS_THE_BOARD = auto()
+    NO_SUCH_OPTION = auto()
+    NOTHING_TO_AMEND = auto()
+    NO_SHARES_MEANT = auto()
     NO_SUCH_COMPANY = auto()
-    IN_QUOTES = auto()
-    NO_VERB = auto()
-    ZERO = auto()
     BAD_BID = auto()
     BAD_BUY = auto()
     BAD_SELL = auto()
     BAD_CARD = auto()
-    EXTRA_WORDS = auto()
     BAD_ARGUMENT = auto()
-    CHOOSE = auto()
-    MAYBE_QUOTED = auto()
-    MAYBE_WRAPPED = auto()
-    TALK_OR_ORDER = auto()
-    TWO_LINES = auto()
-    TRY_AFTER_ORDERS = auto()
-    NOT_SURE = auto()
-    MAY_CHANGE_ORDERS = auto()
-    ADDS_OR_REPLACES = auto()
-    UNFINISHED = auto()
     TOO_MANY_ORDERS = auto()
     TOO_MUCH_TEXT = auto()
+
+
+class Unclear(Exception):
+    """Words that were matched, and still make no turn."""
+
+    def __init__(self, reason: Misread) -> None:
+        super().__init__(reason)
+        self.reason = reason

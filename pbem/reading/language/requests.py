@@ -8,19 +8,22 @@ from typing import Any, Literal, get_args, get_origin
 from pbem.engine.checking import Settings
 from pbem.engine.rules import Rules
 from pbem.reading.language import times
-from pbem.reading.language.vocabulary import LANGUAGES, NUMBER_WORDS, meanings, phrases, written
-from pbem.reading.language.word_classes import is_known_word
+from pbem.reading.language.vocabulary import (
+    LANGUAGES,
+    NUMBER_WORDS,
+    classes_of,
+    is_known_word,
+    meanings,
+    phrases,
+    written,
+)
 from pbem.reading.language.zones import find_zones
 from pbem.reading.message.addresses import ADDRESS, addresses_in
 from pbem.reading.text import any_of, fold, plain
-from pbem.verbs import VERBS, Argument, Verb
+from pbem.verbs import Verb
 
 GAME_NAME = re.compile(r"[^\W_][\w-]{0,31}")
 
-TALK = tuple(name for name, verb in VERBS.items() if verb.argument in (Argument.TEXT, Argument.PLAYER_AND_TEXT))
-ANY_WORDS = frozenset({"GAME", "OPTIONAL_GAME", "NAME", "PLAYER", "GUESTS", "TEXT", "PLAYER_AND_TEXT"})
-"""The arguments that almost any words would fit."""
-MAY_BE_EMPTY = frozenset({"NONE", "OPTIONAL_GAME", "OPTIONAL_CHOICE"})
 
 _WRAPPING = "'[]<> " + "".join(written("quotation_marks"))
 _LINK = re.compile(r"[<(]mailto:[^\s>)]{0,300}[>)]")
@@ -107,7 +110,7 @@ def _address(text: str, verb: Verb) -> Readings:
 def _are_names(text: str) -> bool:
     """Whether what stands around the addresses may be their owners' names, and is not "but not" or "if"."""
     around = plain(ADDRESS.sub(" ", _LINK.sub("", text))).split()
-    return (phrases("negation") | phrases("condition") | phrases("takes_back")).isdisjoint(around)
+    return all(classes.isdisjoint(("negation", "condition", "takes_back")) for classes in classes_of(around))
 
 
 def _guests(text: str, verb: Verb) -> Readings:
@@ -177,9 +180,10 @@ _READERS: dict[str, Callable[[str, Verb], Readings]] = {
     "GAME": _game,
     "OPTIONAL_GAME": _game,
     "ADDRESS": _address,
-    "ADDRESSES": _addresses,
     "GUESTS": _guests,
     "PLAYER": _player,
+    "OPTIONAL_PLAYER": _player,
+    "BID_OR_OFF": lambda text, verb: _off(text),
     "PLAYER_AND_ADDRESS": _player_and_address,
     "CHOICE": _choice,
     "OPTIONAL_CHOICE": _choice,

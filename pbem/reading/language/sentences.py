@@ -1,177 +1,254 @@
-"""A sentence with its readings, and how a line is cut into sentences."""
+"""Cuts the new text of a mail into sentences, and matches each. Talk is one sentence, however long it is."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import takewhile
 
-from pbem.reading.language.covering import covers
-from pbem.reading.language.grammar import ITEM, MOVES, NAME, ORDERS, UNREAD, Clause, Cover, Matcher, Setting
-from pbem.reading.language.reasons import Misread
-from pbem.reading.language.signatures import Place
-from pbem.reading.language.tokens import QUOTES, WORD, Token, tidy, tokenize, without_bullet
-from pbem.reading.language.vocabulary import ORDER_WORDS, phrases
-from pbem.reading.language.wording import Wording
-from pbem.reading.limits import OverLimit
-from pbem.reading.text import INVISIBLE, fold
+from pbem.reading.language import footers
+from pbem.reading.language.matching import ORDERS, TALK, Clause, Matcher
+from pbem.reading.language.situation import Situation
+from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, QUOTES, Token, tidy
+from pbem.reading.language.vocabulary import KEYWORDS, classes_of, is_common_word, keywords_of, phrases
+from pbem.reading.message.marks import DOUBT, QUOTE
+from pbem.reading.message.tokens import TOKEN
+from pbem.reading.text import any_of, fold, plain
 
-_MOST_EFFORT, _EFFORT_OF_A_SENTENCE = 200_000, 15
-_LONGEST_SHORT_FORM = 5
-_PIECE = re.compile(r"[0-9]+|[^\W\d_]+|\S")
-_END = re.compile(rf"[.!?][{re.escape(''.join(sorted(QUOTES)))})]* (?![.!?])")
-_LAST_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{1,6}$")
-_NUMBERED = re.compile(r"\(?1[.)] ")
-_NEXT_NUMBER = re.compile(r" (?=\(?[2-9][.)] [^\W\d])")
+_BULLET = re.compile(
+    r"[\s*_]*(?:[-=]>|[-–—•·◦▪■‣⁃∙●○→►▶➢➤✓✔\uf0a7\uf0b7]+|\+ |o |[(#]?0?[12]?[0-9] ?[.):/°-](?![0-9.])|"
+    r"\(?(?:[a-zA-Z]|[ivx]{2,4})\)|(?:[a-dA-D]|[ivx]{1,4})\. )[\s*_]*(?=\S)"
+)
+_END = re.compile(r"(?<=[.!?]) (?![.!?])")
+_ABBREVIATED = re.compile(rf"(?:^| )(?:{any_of(phrases('abbreviations'))}|[a-z]|p\.s)\.$")
+_TALK = re.compile(r"(?:^[*_]*|(?<=[;.!]) ?)([^\W\d_]+(?: (?i:à|a|to)(?= (?!$)))?)[*_]*(?: ?[:=] ?| |$)")
+_ONE_WORD = re.compile(r"([^\W\d_]+) ")
+_ORDER_IN_TALK = re.compile(r"(?<=[;.!?]) ?(?=[^\W\d_])")
+_REFERENCE = re.compile(rf"(?:\S+ ?: ?)?{TOKEN.pattern}", re.IGNORECASE)
+_QUOTED = re.compile(rf"[{''.join(QUOTES)}] ?([^{''.join(QUOTES)}]{{1,200}}?) ?[{''.join(QUOTES)}](?: \([^()]*\))?\.?")
+_NARROWEST_WRAP, _WIDEST_WRAP = 60, 80
 
 
-@dataclass(slots=True)
+class Place(Enum):
+    BODY = auto()
+    SIGNATURE = auto()
+    """Under the line of two dashes."""
+    DOUBT = auto()
+    """It may be new text or a quote."""
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
-    typed: str
-    matcher: Matcher
+    text: str
+    tokens: Sequence[Token]
     ending: str
-    """The punctuation after its last token."""
-    readings: list[Cover] = field(default_factory=list)
-    line: int = 0
-    whole_line: str = ""
-    """As typed, if the sentence stands on one line."""
-    place: Place = "body"
-    doubt: Misread | None = None
-    """Why its commands are asked about, and not carried out."""
-    detail: str = ""
-    """For the sentence that tells the doubt."""
-    is_letterhead: bool = False
-
-    @property
-    def tokens(self) -> Sequence[Token]:
-        return self.matcher.tokens
-
-    @property
-    def clauses(self) -> Cover:
-        return self.readings[0]
+    clauses: tuple[Clause, ...] | None
+    """None if it did not match whole."""
+    paragraph: int = 0
+    is_footer: bool = False
+    may_be_quoted: bool = False
+    in_small_print: bool = False
+    """Whether it shares its line, as that was before wrapping, with the words of a legal notice."""
 
     @property
     def commands(self) -> list[Clause]:
-        return [clause for clause in self.clauses if clause.is_command]
+        return [clause for clause in self.clauses or () if clause.is_command]
 
     @property
-    def unread(self) -> list[Clause]:
-        return [clause for clause in self.clauses if clause.role == UNREAD]
+    def has_orders(self) -> bool:
+        return any(clause.role in ORDERS for clause in self.commands)
 
-    @property
-    def is_whole(self) -> bool:
-        """Whether it is commands, with nothing unread."""
-        return bool(self.commands) and not self.unread
+    def has(self, classes: str) -> bool:
+        """Whether it holds a word of any of these classes."""
+        return any(not each.isdisjoint(classes.split()) for each in classes_of([token.text for token in self.tokens]))
 
-    @property
-    def punctuation(self) -> str:
-        return "".join(token.gap for token in self.tokens) + self.ending
+    def as_unsure(self) -> "Sentence":
+        clauses = (clause._replace(found=(*clause.found, ("mark", "unsure"))) for clause in self.clauses or ())
+        return replace(self, clauses=tuple(clauses) or None)
 
-    @property
-    def classes(self) -> list[frozenset[str]]:
-        """Those of each token."""
-        return self.matcher.classes()
 
-    def wording(self, start: int, end: int) -> Wording:
-        return Wording(self.tokens[start:end], self.matcher.setting, self.classes[start:end])
+def sentences_of(lines: Sequence[str], situation: Situation, wrapped: bool) -> list[Sentence]:
+    """`wrapped` says that the mail program may have broken long lines."""
+    cutter = _Cutter(situation, wrapped)
+    sentences = [
+        replace(sentence, paragraph=number)
+        for number, (place, paragraph) in enumerate(cutter.paragraphs(lines))
+        for sentence in cutter.read(place, paragraph)
+    ]
+    own = [each for each in sentences if not each.is_footer]
+    is_bare = len(own) == 1 and any(tidy(line).startswith(own[0].text[0]) for line in lines)
+    if is_bare and (pasted := _QUOTED.fullmatch(own[0].text)) and cutter.sentence(pasted[1]).commands:
+        return [cutter.sentence(pasted[1])]  # one of our examples, with its quotation marks
+    return sentences
 
-    def has(self, mark: str) -> bool:
-        return any(clause.has(mark) for clause in self.clauses)
 
-    def with_tokens(self, tokens: Sequence[Token], doubt: Misread, detail: str = "") -> "Sentence":
-        """A guess at what was meant. It still needs a cover."""
-        old = self.matcher
-        matcher = old if tokens is old.tokens else Matcher(old.source, tokens, old.setting)
-        return replace(self, matcher=matcher, doubt=doubt, detail=detail)
+def closing_of(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Those under the name that ends the writer's own words, unless they take something back."""
+    for at, each in enumerate(sentences[1:], 1):
+        is_name = each.clauses and not each.commands and each.clauses[-1].role == "name"
+        if is_name and not any(later.commands for later in sentences[at:]):
+            return [later for later in sentences[at + 1 :] if not later.has("takes_back personal")]
+    return []
 
-    def cover(self, allows: Callable[[Clause], bool] = lambda clause: True) -> None:
-        """Beside unread words, a terse clause such as "wait" or "oil up" is more likely part of them."""
 
-        def clauses_at(at: int) -> list[Clause]:
-            return [clause for clause in self.matcher.clauses_at(at) if allows(clause) and self.is_plausible(clause)]
+class _Cutter:
+    def __init__(self, situation: Situation, wrapped: bool) -> None:
+        self.situation, self.wrapped = situation, wrapped
+        self._matched: dict[str, Sentence] = {}
 
-        is_short = all(t.text in ORDER_WORDS or t.kind != WORD for t in self.tokens) and not self.punctuation.strip(".")
-        if is_short and 0 < len(self.tokens) <= _LONGEST_SHORT_FORM and (short_form := _short_form(tuple(self.tokens))):
-            self.readings = [(short_form,) if allows(short_form) else (Clause(UNREAD, 0, len(self.tokens)),)]
-            return
-        self.readings = covers(self.tokens, clauses_at)
-        if self.unread and any(map(self._is_terse, self.commands)):
-            self.readings = covers(self.tokens, lambda at: [c for c in clauses_at(at) if not self._is_terse(c)])
+    def sentence(self, text: str) -> Sentence:
+        if text not in self._matched:
+            matcher = Matcher(text, self.situation)
+            self._matched[text] = Sentence(text, matcher.tokens, matcher.ending, matcher.whole())
+        return self._matched[text]
 
-    def _is_terse(self, clause: Clause) -> bool:
-        if clause.role == ITEM:
-            return not clause.get("count") or not any(each.end <= clause.start for each in self.commands)
-        is_asked_for = any(c.start == clause.end and c.has("polite") and not c.has("signs") for c in self.clauses)
-        if clause.role in MOVES and clause.start == 0 and is_asked_for:  # "tech up please, …"
+    def split(self, line: str) -> list[Sentence]:
+        texts: list[str] = []
+        for piece in _END.split(_BULLET.sub("", line, count=1) if _BULLET.match(line) else line):
+            if texts and _ABBREVIATED.search(fold(texts[-1][-12:])):
+                texts[-1] += " " + piece
+            else:
+                texts.append(piece)
+        return list(map(self.sentence, texts))
+
+    def is_matched(self, line: str) -> bool:
+        return all(each.clauses is not None for each in self.split(line))
+
+    def is_commands(self, line: str) -> bool:
+        return self.is_matched(line) and any(each.commands for each in self.split(line))
+
+    def paragraphs(self, lines: Sequence[str]) -> Iterator[tuple[Place, list[str]]]:
+        place, paragraph = Place.BODY, list[str]()
+        for at, raw in enumerate((*lines, "")):
+            line = "" if raw in (QUOTE, DOUBT) else tidy(_REFERENCE.sub("", raw))
+            if line not in ("", "--"):
+                paragraph += footers.apart_from_device(line)
+                continue
+            if paragraph:
+                yield place, paragraph
+            paragraph = []
+            if raw in (QUOTE, DOUBT):
+                place = Place.DOUBT if raw == DOUBT else Place.BODY
+            elif line == "--" and place is Place.BODY:
+                place = self._place_under_dashes(lines, at)
+
+    def _place_under_dashes(self, lines: Sequence[str], at: int) -> Place:
+        """Two dashes above a command are a mere rule. With the standard's space after them, that is in doubt."""
+        below = list(filter(None, map(tidy, takewhile(lambda it: it not in (QUOTE, DOUBT), lines[at + 1 : at + 9]))))
+        if not below or not self.is_commands(below[0]):
+            return Place.SIGNATURE
+        if lines[at] == "--":
+            return Place.BODY
+        has_commands_above = any(self.is_commands(tidy(each)) for each in lines[max(0, at - 8) : at])
+        return Place.SIGNATURE if has_commands_above and not all(map(self.is_commands, below)) else Place.DOUBT
+
+    def read(self, place: Place, lines: list[str]) -> Iterator[Sentence]:
+        near_small_print = footers.is_small_print(" ".join(lines))
+        for sentence in self._sentences(lines):
+            if place is Place.DOUBT:
+                if sentence.commands:
+                    yield replace(sentence.as_unsure(), may_be_quoted=True)
+            elif sentence.clauses is None or (place is Place.SIGNATURE and sentence.commands):
+                is_footer = self._is_footer(sentence, place, near_small_print)
+                yield replace(sentence, clauses=None, is_footer=is_footer)
+            else:
+                yield sentence
+
+    def _is_footer(self, sentence: Sentence, place: Place, near_small_print: bool) -> bool:
+        text, tokens = sentence.text, sentence.tokens
+        if footers.digest(text) in self.situation.signatures or footers.is_added_line(text, tokens):
+            return True
+        if place is Place.SIGNATURE:
+            return not footers.may_correct(text, tokens, is_short=len(tokens) <= 4 and not sentence.has_orders)
+        return near_small_print and footers.is_formal(text, tokens, in_small_print=sentence.in_small_print)
+
+    def _sentences(self, lines: list[str]) -> Iterator[Sentence]:
+        rest = list(lines)
+        while rest:
+            line = last = rest.pop(0)
+            if talk := self._talk_in(line):
+                yield from self.split(line[: talk.start()].rstrip("; ")) if talk.start() else ()
+                yield from self._talk(KEYWORDS[plain(talk[1])], line[talk.end() :], line, rest)
+                continue
+            if line.endswith(":") and (items := self._list_under(line, rest)):
+                line, rest = f"{line} {', '.join(items)}", rest[len(items) :]
+            while rest and self._runs_on(line, last, rest[0]):
+                last = rest.pop(0)
+                line += " " + last
+            yield from (replace(each, in_small_print=footers.is_small_print(line)) for each in self.split(line))
+
+    def _list_under(self, heading: str, rest: Sequence[str]) -> list[str]:
+        """The most lines that make one sentence with a heading such as "Buy:"."""
+        items = [_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in rest[:12]]
+        while items and not self.is_commands(f"{heading} {', '.join(items)}"):
+            items.pop()
+        return items
+
+    def _may_be_wrapped(self, line: str, following: str) -> bool:
+        """Whether the next line's first word would not have fitted on this one."""
+        width = len(line) + 1 + len(following.split()[0])
+        return self.wrapped and len(line) <= _WIDEST_WRAP and width > _NARROWEST_WRAP
+
+    def _runs_on(self, text: str, last_line: str, following: str) -> bool:
+        if text.endswith(",") and self.is_commands(text) and self.is_commands(f"{text} {following}"):
+            return True
+        is_wrap = self._may_be_wrapped(last_line, following) and not text.endswith((".", "!", "?", ":"))
+        if self._talk_in(following) or len(text) > 2000 or (self.is_matched(text) and self.is_matched(following)):
             return False
-        return clause.has("terse") and (clause.role, clause.start) != ("YES", 0)
+        if "@" in following.split()[0] and "@" in text:
+            return self.is_commands(f"{text} {following}")
+        if not is_wrap:
+            return False
+        return not following[0].isupper() or not self.is_commands(following) or self.is_matched(f"{text} {following}")
 
-    def is_plausible(self, clause: Clause) -> bool:
-        """Bare amounts are offers only if they fall, unlike most phone numbers and dates."""
-        if clause.role == NAME:  # "Bob:" says who wrote what follows
-            return ":" not in self.ending
-        if clause.has("numbering"):  # "Two, buy 2 oil."
-            return clause.start == 0 and len(self.tokens) > 1 and bool(self.tokens[1].gap)
-        if clause.has("entry"):  # "Sell: none"
-            return any(":" in token.gap for token in self.tokens[clause.start + 1 : clause.end])
-        if clause.has("label"):  # "Step 2: buy 2 oil"
-            return clause.end < len(self.tokens) and bool(self.tokens[clause.end].gap)
-        if clause.role != ITEM:
-            return "?" in self.ending or not clause.has("asked")
-        amounts = [int(amount) for amount in clause.all("amount")]
-        is_in_words = (
-            not clause.get("company") and not self.tokens[clause.end - 1].value and clause.end - clause.start < 2
-        )
-        return amounts == sorted(amounts, reverse=True) and not is_in_words
+    def _talk_in(self, line: str) -> re.Match[str] | None:
+        """A keyword of talk in capitals, at the start of a sentence, or one that plainly opens a line of talk."""
+        for found in _TALK.finditer(line):
+            if plain(found[1]) not in KEYWORDS:  # its second word belongs to the talk
+                found = _ONE_WORD.match(line, found.start(1)) or found
+            verb = KEYWORDS.get(plain(found[1]))
+            if verb in TALK and (found[1].isupper() or (found.start() == 0 and self._is_plainly_talk(verb, found))):
+                return found
+        return None
 
+    def _is_plainly_talk(self, verb: str, keyword: re.Match[str]) -> bool:
+        """As in "say hello" and "Tell Bob: hello", and unlike "say I sell 2 oil" and "tell me more"."""
+        rest = self.sentence(keyword.string[keyword.end() :])
+        if not rest.tokens or is_common_word(rest.tokens[0].text):
+            return False
+        if verb != "SAY":
+            return self.situation.is_name(rest.tokens[0].text) and any(":" in each.gap for each in rest.tokens[:3])
+        is_own = plain(keyword[1]) in keywords_of(verb, self.situation.language)
+        is_harmless = "?" not in rest.text and not any(token.value for token in rest.tokens)
+        return is_own and (":" in keyword[0] or (keyword[1].islower() and is_harmless))
 
-@lru_cache(maxsize=512)
-def _short_form(tokens: tuple[Token, ...]) -> Clause | None:
-    """One order as the manual writes it has no other reading, so the search for a cover is spared."""
-    found = Matcher(" ".join(token.text for token in tokens), tokens, Setting({})).clauses_at(0)
-    whole = [each for each in found if each.end == len(tokens) and each.role in ORDERS]
-    is_plain = len({each.meaning for each in whole}) == 1 and not any(each.get("mark") for each in whole)
-    return whole[0] if is_plain else None
-
-
-@dataclass(slots=True)
-class SentenceReader:
-    """For one mail. Raises `OverLimit` when it has more words than one mail is worth."""
-
-    setting: Setting
-    _effort: int = 0
-
-    def sentence(self, typed: str, line: int = 0, place: Place = "body") -> Sentence:
-        source = without_bullet(tidy(typed)) or tidy(typed)
-        self._effort += len(_PIECE.findall(source)) + _EFFORT_OF_A_SENTENCE
-        if self._effort > _MOST_EFFORT:
-            raise OverLimit(Misread.TOO_MUCH_TEXT, _MOST_EFFORT)
-        tokens, ending = tokenize(source, self.setting.companies)
-        sentence = Sentence(typed, Matcher(source, tokens, self.setting), ending, line=line, place=place)
-        sentence.cover()
-        return sentence
-
-    def sentences(self, text: str, line: int = 0, place: Place = "body") -> list[Sentence]:
-        read = [self.sentence(typed, line, place) for typed in split(text)]
-        if any(each.unread for each in read) and INVISIBLE.search(text):  # then they may stand for spaces
-            spaced = self.sentences(INVISIBLE.sub(" ", text), line, place)
-            return spaced if all(each.is_whole for each in spaced) else read
-        return read
-
-    def is_commands(self, text: str) -> bool:
-        read = self.sentences(text)
-        return any(each.commands for each in read) and not any(each.unread or each.has("weak") for each in read)
+    def _talk(self, verb: str, text: str, line: str, rest: list[str]) -> Iterator[Sentence]:
+        """It runs on to an empty line, or to a line that may be an order. That must never be published."""
+        after: list[Sentence] = []
+        for cut in _ORDER_IN_TALK.finditer(text):
+            if self.is_matched(text[cut.end() :]) and any(each.has_orders for each in self.split(text[cut.end() :])):
+                text, after = text[: cut.start()].rstrip(";"), self.split(text[cut.end() :])
+                break
+        while rest and not after and not self._talk_in(rest[0]):
+            following = self.split(rest[0])
+            if self._may_be_wrapped(line, rest[0]) and not line.endswith((".", "!", "?")):
+                if self.is_matched(rest[0]) and any(each.has_orders for each in following):
+                    after = self.split(rest.pop(0))
+                    break
+            elif any(map(_ends_talk, following)):
+                break
+            line = rest.pop(0)
+            text += " " + line
+        clauses = (Clause(verb, "{keyword} {argument}", 0, 0, (("argument", text.strip()),)),) if text.strip() else None
+        yield replace(self.sentence(verb), text=f"{verb} {text}".strip(), clauses=clauses)
+        yield from (each.as_unsure() for each in after)
 
 
-def split(text: str) -> list[str]:
-    """A full stop after a list number, an initial or a listed abbreviation ends no sentence."""
-    text = " ".join(text.split())
-    if _NUMBERED.match(text) and len(items := _NEXT_NUMBER.split(text)) > 1:
-        return [sentence for item in items for sentence in split(item)]
-    sentences, start, bullet = [], 0, len(text) - len(without_bullet(text))
-    for end in _END.finditer(text, bullet):
-        word = _LAST_WORD.search(text, max(0, end.start() - 7), end.start())
-        is_short = word and ((len(word[0]) == 1 and word[0].isupper()) or fold(word[0]) in phrases("abbreviations"))
-        if end[0] != ". " or not is_short:
-            sentences.append(text[start : end.end() - 1])
-            start = end.end()
-    return [*sentences, text[start:]] if text[start:] else sentences
+def _ends_talk(sentence: Sentence) -> bool:
+    """Whether it is a command, a footer, or has the makings of an order or a correction."""
+    has_figures = any(
+        token.kind in (COMPANY, MONEY) or (token.kind == NUMBER and token.value) for token in sentence.tokens
+    )
+    is_footer = footers.is_added_line(sentence.text, sentence.tokens) or footers.is_small_print(sentence.text)
+    is_command = any(not clause.has("soft") and not clause.has("unsure") for clause in sentence.commands)
+    return is_command or has_figures or is_footer or sentence.has("takes_back")

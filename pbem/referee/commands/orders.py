@@ -5,15 +5,14 @@ from enum import auto
 from typing import Any
 
 from pbem.engine.happenings import TurnBegan
-from pbem.engine.income import income
 from pbem.engine.legality import Illegal, against_means, against_phase, against_rules
-from pbem.engine.orders import Bid, Buy, Order, Pass, Sell, trades_of
-from pbem.engine.play import rehearse
+from pbem.engine.orders import Bid, Order, Pass, Sell
 from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
 from pbem.referee.caller import Caller, Refusal, Refused
 from pbem.referee.changes import Changes, note
 from pbem.referee.standing_orders import both_kinds, for_phase
+from pbem.reports.drafts import draft_of
 from pbem.reports.views import NoteKind
 
 
@@ -22,7 +21,6 @@ class Why(Reason):
 
 
 class Told(NoteKind):
-    NOT_HELD = auto()
     OLDER = auto()
 
 
@@ -59,14 +57,21 @@ def problems_with(caller: Caller, said: Sequence[Said]) -> list[Problem]:
     return [found[index] for index in sorted(found)]
 
 
+def by_kind(orders: Sequence[Order], phase: str) -> tuple[list[Order], list[Order]]:
+    """The bid, and the market orders. A pass counts for the open step, if nothing else does."""
+    bid: list[Order] = [order for order in orders if isinstance(order, Bid)]
+    market: list[Order] = [order for order in orders if not isinstance(order, Bid | Pass)]
+    open_kind = bid if phase == "auction" else market
+    if not open_kind and Pass() in orders:
+        open_kind.append(Pass())
+    return bid, market
+
+
 def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
     """A mail replaces only the kind that it holds, and only what was written before it."""
     table, player = caller.seated()
-    bid: list[Order] = [order for order in orders if isinstance(order, Bid)]
-    market: list[Order] = [order for order in orders if not isinstance(order, Bid | Pass)]
+    bid, market = by_kind(orders, table.board.phase)
     open_kind = bid if table.board.phase == "auction" else market
-    if not open_kind and Pass() in orders:
-        open_kind.append(Pass())
     changes: Changes = []
     is_first_answer = table.is_owing(player) and not for_phase(player, table.board.phase).written_at
     if is_first_answer and open_kind and table.game.opened_at:
@@ -82,11 +87,6 @@ def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
                 kept.is_held = not (player.ready_date and player.ready_date >= player.wait_date)
     if player.missed:
         player.missed = 0
-    must_wait = table.board.phase == "auction" or table.awaited()  # else the report tells what happened
-    bought = {trade.company for order in market for trade in trades_of(order) if isinstance(trade, Buy)}
-    for sale in (order for order in market if isinstance(order, Sell) and order.company not in bought):
-        if must_wait and not table.board.shares[sale.company][player.seat or 0]:
-            changes.append(note(Told.NOT_HELD, order=sale))
     return changes
 
 
@@ -98,12 +98,6 @@ def on_try(caller: Caller) -> Changes:
 def trial_facts(caller: Caller, orders: Sequence[Order]) -> dict[str, Any]:
     """The facts for mails/trial.j2."""
     table, player = caller.seated()
-    view = table.position.state.view(player.seat or 0)
-    bid = 0
-    if view.board.phase == "auction":
-        offers = (max(order.amounts) for order in orders if isinstance(order, Bid))
-        bid = min(view.cash, next(offers, table.rules.auction.minimum))
-        view.board.cash[view.seat] -= bid
-    board, happenings = rehearse(view, orders)
-    news = [TurnBegan(view.seat, board.phase == "final"), *happenings] if happenings else []
-    return {"news": news, "bid": bid, "cash": board.cash[view.seat], "income": income(board, view.seat)}
+    draft = draft_of(table.position.state.view(player.seat or 0), orders)
+    news = [TurnBegan(player.seat or 0, table.board.phase == "final"), *draft.happenings] if draft.happenings else []
+    return {"news": news, "bid": draft.bid, "cash": draft.cash, "income": draft.income, "asked": orders}

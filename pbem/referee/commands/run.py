@@ -10,14 +10,13 @@ from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Request, Said
 from pbem.referee import commands
 from pbem.referee.caller import Caller, Denied, Refusal, Refused
-from pbem.referee.changes import Changes, Moved, Send
+from pbem.referee.changes import Changes
 from pbem.referee.commands import lobby, orders
 from pbem.verbs import Argument, Reach, verb_of
 
 
 class Why(Reason):
     ALONE = auto()
-    NO_SEAT_LEFT = auto()
     ONE_GAME = auto()
 
 
@@ -54,8 +53,6 @@ def run_commands(caller: Caller, said: Sequence[Said]) -> Changes:
         changes += lobby.begin_if_full(caller)
     except Refusal as refusal:
         raise Refused([NotAllowed("", refusal.reason, refusal.detail)]) from None
-    if any(isinstance(each, Moved) for each in changes) and any(_invites(each, caller) for each in changes):
-        raise Refused([NotAllowed("", Why.NO_SEAT_LEFT)])
     return changes
 
 
@@ -72,9 +69,3 @@ def _run(caller: Caller, request: Request, *, beside_orders: bool) -> Changes:
         args = ()
     caller.check_allowed(verb)
     return handlers()[verb.name](caller, *args)
-
-
-def _invites(change: object, caller: Caller) -> bool:
-    return (
-        isinstance(change, Send) and change.game_id == caller.game_id and change.facts.get("question") == "invitation"
-    )

@@ -12,7 +12,6 @@ from pbem.referee.commands.orders import only_orders
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
 from pbem.referee.offers import INVITATION, Offer
-from pbem.verbs import verb_of
 
 YES, NO = Request("YES"), Request("NO")
 
@@ -38,17 +37,11 @@ def as_answer(case: Case) -> Case:
     offer = open_offer(case)
     if offer and offer.games:
         return _with_chosen_game(case, offer)
-    if YES not in case.commands:
+    if YES not in case.commands or case.script.problems:
         return case
     script = _with_offered(case, offer)
-    agreed = offer is not None and case.is_proven and not script.problems and not _needs_a_plain_yes(case, script)
+    agreed = offer is not None and case.is_proven and not script.problems
     return replace(case, script=script, agreed=agreed)
-
-
-def _needs_a_plain_yes(case: Case, offered: Script) -> bool:
-    """Words that only seem to agree confirm nothing that cannot be taken back."""
-    is_final = any(verb_of(said.command).is_final for said in offered.said)
-    return is_final and all(said.is_estimate for said in case.script.said if said.command == YES)
 
 
 def as_said(commands: Iterable[Command]) -> list[Said]:
@@ -63,7 +56,7 @@ def _with_offered(case: Case, offer: Offer | None) -> Script:
     offered = [*hidden, *as_said(offer.shown)]
     entries: list[Entry] = [*offered, *rest]
     if only_orders(offered) and only_orders(Script(rest).said):
-        entries.append(Ambiguous("", Why.YES_AND_ORDERS, fix=()))
+        entries.append(Ambiguous("", Why.YES_AND_ORDERS))
     return replace(case.script, entries=entries)
 
 

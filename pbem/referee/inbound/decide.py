@@ -5,27 +5,35 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from dataclasses import replace
 from enum import auto
 
 from pbem.engine.reasons import Reason
-from pbem.reading.commands import NotAllowed, Request
+from pbem.reading.commands import NotAllowed, Proposal, Request, Script
 from pbem.referee.caller import Denied, Refused
+from pbem.referee.changes import note
 from pbem.referee.commands import orders
 from pbem.referee.commands.run import run_commands
+from pbem.referee.inbound.answers import only_asks, with_answer
 from pbem.referee.inbound.case import Case
-from pbem.referee.inbound.confirmations import open_offer
+from pbem.referee.inbound.confirmations import NO, YES, as_said, open_offer
 from pbem.referee.inbound.identity import Proof
 from pbem.referee.inbound.keys import reaches_other_games
 from pbem.referee.inbound.outcomes import Outcome, ask, refuse, refuse_as_stale, refuse_with_fix, with_problems
-from pbem.referee.inbound.unread import with_unread_text
+from pbem.referee.inbound.proposals import answer_chat, propose, wait_for_a_yes, with_other_text
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.outbound.replies import Verdict
+from pbem.reports.views import NoteKind
 from pbem.verbs import VERBS, Argument, Reach, Who
 
 
 class Why(Reason):
     OTHERS_MAIL = auto()
+
+
+class Told(NoteKind):
+    NOT_A_PLAIN_YES = auto()
 
 
 def from_another_player(case: Case) -> Outcome | None:
@@ -39,12 +47,27 @@ def invitation_is_not_answered(case: Case) -> Outcome | None:
         return None
     if script.said and not script.problems and all(verb.who is Who.ANYONE for verb in case.verbs):
         return None
-    mail = invitation(caller.tx, caller.table, caller.address)
+    if script.question and script.question.topic == "OTHER":
+        return None
+    mail = invitation(caller.tx, caller.table, caller.address, note(Told.NOT_A_PLAIN_YES))
     return Outcome("asked again about the invitation", [*mail.notes], Verdict(mail.kind, mail.facts, mail.offer))
 
 
 def holds_no_command(case: Case) -> Outcome | None:
-    return None if case.script.entries else refuse(case, [NotAllowed("", Denied.NO_ORDERS)], open_offer(case))
+    if case.script.entries:
+        return None
+    if case.is_proven and case.caller.member and case.script.why and not open_offer(case):
+        return answer_chat(case)
+    return refuse(case, [NotAllowed("", Denied.NO_ORDERS)], open_offer(case))
+
+
+def holds_a_guess(case: Case) -> Outcome | None:
+    problems = case.script.problems
+    if not problems or not all(isinstance(each, Proposal) for each in problems):
+        return None
+    meant = replace(case, script=Script(list(as_said(case.script.corrected() or ()))))
+    is_plain = meant.commands and {YES, NO}.isdisjoint(meant.commands) and len(case.candidates) < 2
+    return (sender_is_unproven(meant) if is_plain else None) or propose(case)
 
 
 def has_a_wrong_line(case: Case) -> Outcome | None:
@@ -86,10 +109,9 @@ def token_is_for_another_game(case: Case) -> Outcome | None:
     return None if is_fine else ask(case, "orders")
 
 
-def final_command_beside_unread_text(case: Case) -> Outcome | None:
-    if case.agreed or not case.script.unread or not any(verb.is_final for verb in case.verbs):
-        return None
-    return None if _is_harmless_stop(case) else ask(case, "unread", template="unsure")
+def has_unread_text(case: Case) -> Outcome | None:
+    is_harmless = case.reaches == {Reach.NOTHING} or case.commands == (NO,) or _is_harmless_stop(case)
+    return None if case.agreed or is_harmless or not case.script.unread else wait_for_a_yes(case)
 
 
 def _is_harmless_stop(case: Case) -> bool:
@@ -101,6 +123,7 @@ CHECKS: tuple[Callable[[Case], Outcome | None], ...] = (
     from_another_player,
     invitation_is_not_answered,
     holds_no_command,
+    holds_a_guess,
     has_a_wrong_line,
     game_is_unclear,
     step_is_over,
@@ -108,13 +131,14 @@ CHECKS: tuple[Callable[[Case], Outcome | None], ...] = (
     always_needs_a_yes,
     token_is_for_another_game,
     token_reaches_too_far,
-    final_command_beside_unread_text,
+    has_unread_text,
+    only_asks,
 )
 
 
 def decide(case: Case) -> Outcome:
     outcome = next(filter(None, (check(case) for check in CHECKS)), None) or _carry_out(case)
-    return with_unread_text(case, outcome)
+    return with_other_text(case, with_answer(case, outcome))
 
 
 def _carry_out(case: Case) -> Outcome:

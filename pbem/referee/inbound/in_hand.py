@@ -1,4 +1,4 @@
-"""Holds a game back while mail for it is still unread in the inbox: that may correct the orders that stand."""
+"""Makes a game wait while mail for it is still unread in the inbox: that may correct the orders that stand."""
 
 from datetime import datetime
 
@@ -18,19 +18,19 @@ _MOST_LOOKED_AT = 200
 _HEAD_BYTES = 32_768
 
 
-def hold_for_mail_in_hand(tx: Transaction, table: Table, this_mail: int | None) -> None:
-    """Mail that arrives during the hold does not lengthen it, so that nobody can stall a game by writing."""
+def wait_for_unread_mail(tx: Transaction, table: Table, this_mail: int | None) -> None:
+    """Mail that arrives during the wait does not lengthen it, so that nobody can stall a game by writing."""
     game = table.game
     if game.status == Status.RUNNING and (game.settle_at or table.is_ready):
         latest = _latest_for(tx, table, this_mail)
         game.settle_at = latest and (game.settle_at or latest)
 
 
-def end_needless_holds(tx: Transaction, this_mail: int) -> None:
+def stop_waiting_for(tx: Transaction, this_mail: int) -> None:
     """For a mail that was dropped: games may have waited for it alone."""
-    held = select(Game.id).where(col(Game.wake_at) <= tx.now, col(Game.settle_at).is_not(None))
-    for table in map(tx.table, tx.session.exec(held).all()):
-        hold_for_mail_in_hand(tx, table, this_mail)
+    waiting = select(Game.id).where(col(Game.wake_at) <= tx.now, col(Game.settle_at).is_not(None))
+    for table in map(tx.table, tx.session.exec(waiting).all()):
+        wait_for_unread_mail(tx, table, this_mail)
         finish(tx, [Changed(table.game.id)])
 
 

@@ -1,12 +1,14 @@
 """One mail, from its bytes to its outcome."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import auto
 from functools import partial
 
 from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Request, Script
-from pbem.reading.mail import Mail, Reading, open_mail, read_commands
+from pbem.reading.language.typed import orders_among
+from pbem.reading.mail import Mail, Reading, Situation, open_mail, read_commands
 from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Changes, note
@@ -16,15 +18,20 @@ from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import NO, YES, as_answer
 from pbem.referee.inbound.decide import decide
 from pbem.referee.inbound.identity import Proof, find_token, game_in_commands, identify, likely_games, others_in_subject
-from pbem.referee.inbound.in_hand import end_needless_holds, hold_for_mail_in_hand
+from pbem.referee.inbound.in_hand import stop_waiting_for, wait_for_unread_mail
+from pbem.referee.inbound.outcomes import Outcome
 from pbem.referee.inbound.presence import note_presence
 from pbem.referee.inbound.rate_limits import answers_left, is_repeating, may_answer_unproven
 from pbem.referee.inbound.screening import Arrival, reason_to_drop
+from pbem.referee.inbound.situations import keep_question, remember_signature, situation_of
 from pbem.referee.outbound.outbox import LastNote
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
-from pbem.store.tables import Incoming, Token
+from pbem.store.tables import Incoming, Member, Token
 from pbem.verbs import Reach, verb_of
+
+_STRANGERS_LINES, _STRANGERS_COLUMNS = 40, 500
+"""So much is read of a mail from someone who has no game here."""
 
 
 class Why(Reason):
@@ -49,7 +56,7 @@ def take_in(tx: Transaction, row: Incoming) -> str:
 
 
 def _drop(tx: Transaction, row: Incoming, reason: str) -> str:
-    end_needless_holds(tx, row.id)
+    stop_waiting_for(tx, row.id)
     return f"dropped: {reason}"
 
 
@@ -57,15 +64,32 @@ def _read(tx: Transaction, mail: Mail, token: Token | None) -> Reading:
     """Where the game is not known yet, under whichever of the sender's games' rules it reads best."""
     sender = mail.sender or ""
     tables = [tx.table(token.game_id)] if token and token.game_id else likely_games(tx, mail, sender)
-    person = tx.known(token.address if token else sender)
+    identity = identify(tx, mail, sender, token, says_yes=False)
+    person = tx.known(identity.address)
     language = (person and person.language) or tx.policy.language
-    names = [mail.sender_name, *(player.name for table in tables for player in table.players)]
-    all_rules = dict.fromkeys(table.rules for table in tables) if len(tables) > 1 else [each.rules for each in tables]
-    readings = (
-        read_commands(mail, rules, tx.policy.limits, partial(_plays_in, tx, sender), language, names)
-        for rules in all_rules or [tx.policy.rules]
-    )
-    return min(readings, key=lambda each: (len(each.script.problems), len(each.script.unread)))
+    names = [*(player.name for table in tables for player in table.players), person.name if person else ""]
+    if not (token or tables or (person and person.consented)):
+        mail = _opening_of(mail)
+
+    def read(situation: Situation) -> Reading:
+        readings = (
+            read_commands(mail, rules, tx.policy.limits, partial(_plays_in, tx, sender), language, names, situation)
+            for rules in dict.fromkeys(table.rules for table in tables) or [tx.policy.rules]
+        )
+        return min(readings, key=lambda each: (len(each.script.problems), len(each.script.unread)))
+
+    situation = situation_of(tx, identity, tables[0] if len(tables) == 1 else None)
+    reading = read(situation)
+    if reading.script.problems and identity.offer and identity.offer.unread:
+        # What stood beside the mail that we asked about, and stands beside the YES again, is a signature.
+        again = read(replace(situation, signatures=situation.signatures.union(identity.offer.unread)))
+        return again if YES in again.script.commands else reading
+    return reading
+
+
+def _opening_of(mail: Mail) -> Mail:
+    lines = tuple(line[:_STRANGERS_COLUMNS] for line in mail.body.lines[:_STRANGERS_LINES])
+    return replace(mail, body=replace(mail.body, lines=lines))
 
 
 def _case(tx: Transaction, mail: Mail, token: Token | None, script: Script, arrived_at: datetime) -> Case:
@@ -95,8 +119,11 @@ def _reason_for_silence(case: Case, token: Token | None) -> str | None:
     """What can only be judged once the mail has been read."""
     tx, mail, script = case.caller.tx, case.mail, case.script
     # A list's or a rule's marks need a token beside them. A subject about an absence may be a person's own.
-    if mail.doubt and not (script.entries if token else script.said and mail.doubt == "automatic_subject"):
+    is_about_an_absence = mail.doubt == "automatic_subject"
+    if mail.doubt and not (script.entries or is_about_an_absence if token else script.said and is_about_an_absence):
         return mail.doubt
+    if mail.reaction and not case.identity.offer:
+        return "reaction"
     if case.is_proven:
         return None
     if (known := tx.known(case.caller.address)) and known.stopped:
@@ -110,6 +137,8 @@ def handle(case: Case, mail_id: int | None = None) -> tuple[Caller, str]:
     """Returns the caller in the game that the mail turned out to be about, and the outcome."""
     is_echo = case.is_proven and is_repeating(case.caller, case.mail, case.script)
     case = as_answer(case)
+    if case.agreed and case.identity.offer:
+        remember_signature(case.caller.person, case.script, case.identity.offer)
     if case.identity.token and (case.agreed or (case.is_proven and case.commands == (NO,))):
         case.identity.token.offer = None  # a question is answered once
     changes: Changes = []
@@ -122,12 +151,26 @@ def handle(case: Case, mail_id: int | None = None) -> tuple[Caller, str]:
             changes.append(note(LastNote.TOO_MANY, count=case.caller.tx.policy.limits.mails_per_hour))
     outcome = decide(case)
     caller = case.caller.after(outcome.changes)
+    if case.is_proven and caller.table and caller.member:
+        _note_question(case, caller.table, caller.member, outcome)
     if caller.table:
         if case.is_proven and caller.table.game.status == Status.LOBBY:
             caller.table.game.touched_at = caller.tx.now
-        hold_for_mail_in_hand(caller.tx, caller.table, mail_id)
+        wait_for_unread_mail(caller.tx, caller.table, mail_id)
     finish(caller.tx, [*changes, *outcome.changes], caller, outcome.verdict, may_answer=may_answer)
     return caller, outcome.summary if may_answer else f"{outcome.summary}, not answered"
+
+
+def _note_question(case: Case, table: Table, member: Member, outcome: Outcome) -> None:
+    """A proposal stays open until a later mail of its reader is carried out, or brings another."""
+    verdict = outcome.verdict
+    if verdict is None:
+        member.question = None if case.reaches - {Reach.NOTHING} else member.question
+        return
+    draft = orders_among(verdict.offer.commands if verdict.offer else case.commands)
+    proposal = verdict.offer if verdict.template == "proposal" or (verdict.kind == "error" and draft) else None
+    if proposal or draft:
+        keep_question(table, member, proposal, draft)
 
 
 def _as_forwarded_invitation(script: Script, table: Table) -> Script:

@@ -33,31 +33,29 @@ class Outcome:
     verdict: Verdict | None = None
 
 
-def ask(
-    case: Case, question: str, first: Sequence[Command] = (), template: str | None = None, **facts: object
-) -> Outcome:
+def ask(case: Case, question: str, first: Sequence[Command] = (), **facts: object) -> Outcome:
     """Ask for a YES, unless the commands would be refused anyway. `first` is what a YES does before them."""
-    if problems := _try_out(case, case.script.said):
+    if problems := try_out(case, case.script.said):
         return refuse_with_fix(case, with_problems(case.script.said, problems))
     changes: Changes = []
     if Reach.ENTRY in case.reaches:  # the question is not about the game that the sender replied to
         case, changes = replace(case, caller=replace(case.caller, game_id=None)), [Entered(None)]
-    offer = replace(_offer(case, (*first, *case.commands)), is_confirmation=True)
-    return Outcome("asked to confirm", changes, Verdict("confirm", {"question": question, **facts}, offer, template))
+    offer = replace(offer_of(case, (*first, *case.commands)), is_confirmation=True)
+    return Outcome("asked to confirm", changes, Verdict("confirm", {"question": question, **facts}, offer))
 
 
 def refuse(case: Case, problems: Sequence[Problem], offer: Offer | None = None) -> Outcome:
     changes: Changes = []
     if offer and not case.is_proven:
         changes.append(note(Told.UNPROVEN))
-        offer = _offer(case, offer.shown) if offer.shown else None
+        offer = offer_of(case, offer.shown) if offer.shown else None
     verdict = Verdict("error", {"problems": list(problems)}, None if offer and offer.games else offer)
     return Outcome("refused: " + ", ".join(dict.fromkeys(problem.reason for problem in problems)), changes, verdict)
 
 
 def refuse_as_stale(case: Case) -> Outcome:
-    problems = _try_out(case, case.script.said)
-    return refuse(case, [NotAllowed("", Why.STALE), *problems], None if problems else _offer(case, case.commands))
+    problems = try_out(case, case.script.said)
+    return refuse(case, [NotAllowed("", Why.STALE), *problems], None if problems else offer_of(case, case.commands))
 
 
 def refuse_with_fix(case: Case, script: Script) -> Outcome:
@@ -68,8 +66,8 @@ def refuse_with_fix(case: Case, script: Script) -> Outcome:
     if not corrected or len(case.candidates) > 1:
         return refuse(case, problems, None if case.script.said else open_offer(case))
     corrected = [command for command in corrected if command != YES]
-    further = _try_out(case, as_said(corrected))
-    return refuse(case, [*problems, *further], None if further or not corrected else _offer(case, corrected))
+    further = try_out(case, as_said(corrected))
+    return refuse(case, [*problems, *further], None if further or not corrected else offer_of(case, corrected))
 
 
 def with_problems(said: Sequence[Said], problems: Sequence[Problem]) -> Script:
@@ -81,7 +79,7 @@ def with_problems(said: Sequence[Said], problems: Sequence[Problem]) -> Script:
     return Script([replace(problem, fix=None) for problem in problems])
 
 
-def _try_out(case: Case, said: Sequence[Said]) -> Sequence[Problem]:
+def try_out(case: Case, said: Sequence[Said]) -> Sequence[Problem]:
     """What would stop these commands. Whatever they change is undone."""
     try:
         with case.caller.tx.undoable(keep=False):
@@ -91,5 +89,5 @@ def _try_out(case: Case, said: Sequence[Said]) -> Sequence[Problem]:
     return []
 
 
-def _offer(case: Case, commands: Sequence[Command]) -> Offer:
+def offer_of(case: Case, commands: Sequence[Command]) -> Offer:
     return Offer(tuple(commands), None if case.caller.member else case.caller.tx.now + LASTS)

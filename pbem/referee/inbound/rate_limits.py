@@ -11,7 +11,7 @@ from pbem.referee.caller import Caller
 from pbem.referee.outbound.outbox import SHARE_OF_ANSWER
 from pbem.referee.transaction import Transaction
 from pbem.store.marks import spend
-from pbem.verbs import VERBS, Reach
+from pbem.verbs import VERBS, Reach, verb_of
 
 ROUNDS = 3
 """How many times in a row we answer what may be an auto-responder."""
@@ -27,7 +27,8 @@ def is_repeating(caller: Caller, mail: Mail, script: Script) -> bool:
     if script.commands and caller.table:  # a person may well pass in the same words, step after step
         wording += f"{caller.game_id} {caller.table.step}"
     echo = hashlib.sha256(wording.encode()).hexdigest()[:16]
-    is_same = echo == person.echo and len(text.split()) >= _PROSE_WORDS
+    is_typed = any(not each.is_estimate for each in script.said)
+    is_same = echo == person.echo and (len(text.split()) >= _PROSE_WORDS or not is_typed)
     rounds = person.rounds + 1 if is_same or not (script.said if mail.doubt else script.entries) else 0
     was_echo, person.echo, person.rounds = echo == person.echo, echo, rounds
     return was_echo and rounds > 0
@@ -66,8 +67,10 @@ def may_answer_unproven(tx: Transaction, address: str, mail: Mail, script: Scrip
 def _opens_with_command(mail: Mail, script: Script) -> bool:
     """A command further down does not count, as spam says "Unsubscribe" and "Buy 2, get 1 free" too."""
     lines = [line.strip() for line in mail.body.text.splitlines() if line.strip()]
-    meant = [each.line for each in script.said]
-    meant += [problem.line for problem in script.problems if _is_entry(problem.detail)]
+    meant = [each.line for each in script.said if not each.is_estimate]
+    for problem in script.problems:
+        if any(map(_is_entry, (problem.detail, *(verb_of(each).name for each in problem.fix or ())))):
+            meant.append(problem.line)
     return any(line in lines[:_OPENING_LINES] or line not in lines for line in meant)  # or else in the subject
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Answer, Change, Moved, ShowBoard, note
 from pbem.referee.offers import INVITATION, Offer
-from pbem.referee.outbound.bulletins import are_due, take_unheard
+from pbem.referee.outbound.bulletins import take_unheard
 from pbem.referee.outbound.inviting import Told
 from pbem.referee.outbound.outbox import LastNote, post
 from pbem.referee.outbound.reports import report_to, send_news
@@ -54,7 +54,7 @@ class Replier:
         if verdict:
             self._post(verdict.kind, verdict.template or verdict.kind, verdict.facts, verdict.offer)
             return
-        if table and member and are_due(tx, table):
+        if table and member:
             self._notes += take_unheard(tx, table, member)
         if any(each.kind == LastNote.TOO_MANY for each in self._notes):
             self._post("error", "receipt")

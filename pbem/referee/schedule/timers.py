@@ -7,9 +7,9 @@ from pbem.referee.changes import Changed, Changes, LookAgain, Moved, Send, annou
 from pbem.referee.game import Table
 from pbem.referee.offers import open_question
 from pbem.referee.play.advance import call_off, resolve
-from pbem.referee.play.cooling import release_cooled
 from pbem.referee.play.seats import MISSES_ALLOWED, hand_to_caretaker
 from pbem.referee.schedule import prompts
+from pbem.referee.schedule.cooling import release_cooled
 from pbem.referee.schedule.deadlines import give_time, plan_reminder, start_afresh, update_deadline
 from pbem.referee.schedule.pauses import end_of_pause
 from pbem.referee.schedule.rhythm import present_wait, when_free

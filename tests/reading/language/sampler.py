@@ -1,10 +1,10 @@
 """Writes sentences from a pattern, at random."""
 
 from pbem.reading.language.patterns import Choice, Mark, Repeat, Series, Slot, Word
-from pbem.reading.language.vocabulary import section_of
 from pbem.verbs import VERBS
 
 _ARGUMENTS = {"TEXT": "splendid weather", "PLAYER_AND_TEXT": "Bob splendid weather", "GAME": "friday", "NAME": "Maggie"}
+_ARGUMENTS |= {"OPTIONAL_GAME": "friday", "OPTIONAL_PLAYER": "Bob", "OPTIONAL_CHOICE": "OFF", "BID_OR_OFF": "OFF"}
 
 
 def sample(node, random):
@@ -28,11 +28,7 @@ def _filled(slot, random):
     if slot.name == "argument":
         verb = VERBS[slot.verb]
         return [_ARGUMENTS.get(verb.argument.name, verb.examples[0])], []
-    if slot.name == "keyword":
-        return [section_of(slot.verb, slot.language)["keywords"].split()[0]], []
-    if slot.name in ("name", "any_name", "all"):
-        return ["all" if slot.name == "all" else "Harold"], []
-    if slot.name == "year":
-        return ["2"], []
+    if slot.name in ("name", "any_name"):
+        return ["Harold"], []
     value = random.choice({"company": ["STEEL", "OIL"], "amount": ["1400"]}.get(slot.name, ["2", "3"]))
     return [value], [("argument" if slot.name == "number" else slot.name, value)]

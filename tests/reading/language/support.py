@@ -1,9 +1,5 @@
-from pathlib import Path
-
 from pbem.reading.mail import open_mail, read_commands
 from tests.support.clients import mail_of
-
-REPLIES = Path(__file__).with_name("replies")
 
 
 def read(text, **hints):
@@ -19,9 +15,9 @@ def table(text):
     return [tuple(line.strip().rsplit(" => ", 1)) for line in text.strip().splitlines()]
 
 
-def training_replies():
-    return [row for path in sorted(REPLIES.glob("*.txt")) for row in table(path.read_text(encoding="utf-8"))]
-
-
 def runs_at_once(script):
     return bool(script.commands) and not script.unread
+
+
+def proposed(script):
+    return listed(script.corrected()) if script.problems else ""

@@ -37,7 +37,7 @@ replace kim@example.org Bob => REPLACE Bob kim@example.org
 
 @pytest.mark.parametrize(("typed", "meant"), READ)
 def test_an_argument_is_read(typed, meant):
-    assert listed(read(typed).commands) == meant
+    assert listed(read(typed).corrected()) == meant
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_each_guest_is_one_argument():
 def test_the_last_guest_is_no_signature(last):
     names = ["Ann", "Bob", last]
     assert read(f"NEW sunday\nINVITE Bob, {last}", names=names).commands[1].args == ("Bob", last)
-    assert read(f"INVITE Bob,\n{last}", names=names).corrected()[0].args == ("Bob", last)
+    assert read(f"INVITE Bob,\n{last}", names=names).commands[0].args == ("Bob", last)
     assert read(f"NUDGE Bob, {last}", names=names).problems
 
 

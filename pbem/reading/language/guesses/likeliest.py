@@ -1,0 +1,137 @@
+"""Answers the questions of `choices.py`, and makes the likeliest commands of the answers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from pbem.engine.orders import Bid, Order
+from pbem.reading.language.amending import without
+from pbem.reading.language.guesses import choices
+from pbem.reading.language.guesses.choices import UNNAMED
+from pbem.reading.language.guesses.passage import LARGEST_COUNT, Passage
+from pbem.reading.language.guesses.weights import Option, T, best, chances, table
+from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
+
+LEAST_CHANCE = 0.3
+"""Of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
+_LEAST_DOUBT = 0.25
+_ORDERS_FROM = 0.15
+_BEARS_FROM = 0.1
+
+
+def kind_of(passage: Passage) -> str:
+    """ORDERS, CHAT, ASK (too unclear to act on), OTHER (a question that we cannot answer), or a command."""
+    kinds = [name.removeprefix("kind ") for name in table() if name.startswith("kind ")]
+    found = chances(choices.kind_options(passage, kinds))
+    families: dict[str, float] = {}
+    for kind, chance in found.items():
+        families[kind.split()[0]] = families.get(kind.split()[0], 0) + chance
+    family = max(families, key=families.__getitem__)
+    if family in ("ASK", "CHAT") and families["ORDERS"] >= _ORDERS_FROM:
+        return "ORDERS"
+    return max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
+
+
+def may_bear(passage: Passage) -> bool:
+    """Whether the unmatched words may change the matched commands. A retraction or a condition always may."""
+    unread = [word for word in passage.words if not word.is_matched]
+    is_plain = any(not word.tags.isdisjoint(("takes_back", "condition")) or word.text == '"' for word in unread)
+    return is_plain or chances(choices.bearing_options(passage))[True] >= _BEARS_FROM
+
+
+def likeliest_option(passage: Passage) -> str:
+    return str(best(choices.pick_options(passage))[0])
+
+
+def likeliest_turn(passage: Passage) -> list[Order] | None:
+    """The whole turn after this mail. None if it is too unsure. Raises `Unclear`."""
+    guess, view = _Guess(passage), passage.situation.view
+    wishes, bid = guess.wishes(), guess.bid()
+    chance, waiting = guess.chance, passage.situation.turn
+    if wishes == wishes_of(waiting) and all(each in waiting for each in bid) and guess.doubts:
+        # The mail is known to hold orders, so "no change" is wrong: turn the least certain answer around.
+        second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
+        wishes, bid = second.wishes(), second.bid()
+        chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT)
+    return sales_first([*bid, *orders_of(wishes, view)], view) if chance >= LEAST_CHANCE else None
+
+
+def new_slots(passage: Passage) -> Iterator[tuple[str, str]]:
+    """Each verb and company that has no waiting order."""
+    waiting = {wish.subject for wish in wishes_of(passage.situation.turn)}
+    slots = ((verb, company) for verb in (*TRADES, *CARDS) for company in passage.situation.rules.companies)
+    return (slot for slot in slots if slot not in waiting)
+
+
+def place_of(passage: Passage, wish: Wish) -> int:
+    return passage.mentions.get(wish.company, [UNNAMED])[-1]
+
+
+def replaced_by(verb: str, company: str, dropped: Sequence[Wish]) -> Wish | None:
+    """The dropped order that a new one most likely stands in for."""
+    alike = [each for each in dropped if each.verb in TRADES and (each.verb == verb or each.company == company)]
+    return alike[0] if alike else None
+
+
+@dataclass
+class _Guess:
+    passage: Passage
+    turned: int | None = None
+    """The number of a question that gets its second-best answer."""
+    chance: float = 1
+    """That every answer so far is right."""
+    doubts: list[float] = field(default_factory=list)
+    """For each question, the odds of its second-best answer."""
+
+    def answer(self, options: Sequence[Option[T]]) -> T:
+        return self._take(chances(options))
+
+    def _take(self, found: dict[T, float]) -> T:
+        ranked = sorted(found, key=found.__getitem__, reverse=True)
+        value = ranked[:2][-1] if len(self.doubts) == self.turned else ranked[0]
+        self.doubts.append(found[ranked[1]] / found[ranked[0]] if len(ranked) > 1 else 0)
+        self.chance *= found[value]
+        return value
+
+    def wishes(self) -> list[Wish]:
+        passage = self.passage
+        waiting = wishes_of(passage.situation.turn)
+        dropped = [wish for wish in waiting if not self.answer(choices.stay_options(passage, wish))]
+        kept = [self._sized(old, place_of(passage, old), old, None) for old in without(waiting, dropped)]
+        new = [
+            (at, self._sized(Wish(verb, company), at, None, replaced_by(verb, company, dropped)))
+            for verb, company in new_slots(passage)
+            if (at := self._deed(verb, company)) is not None
+        ]
+        new.sort(key=lambda each: each[0])
+        added = [wish for _, wish in new[:1]]
+        for (first, before), (second, wish) in pairwise(new):
+            is_pair = before.verb in TRADES and wish.verb in TRADES and UNNAMED != first != second
+            is_fallback = is_pair and self.answer(choices.fallback_options(passage, first, second))
+            added.append(replace(wish, is_fallback=is_fallback))
+        return [*kept, *added]
+
+    def _deed(self, verb: str, company: str) -> int | None:
+        found = chances(choices.deed_options(self.passage, verb, company))
+        against = found.pop(None)
+        places = {max(found, key=found.__getitem__): 1 - against} if found else {}
+        return self._take({None: against} | places)
+
+    def _sized(self, wish: Wish, at: int, old: Wish | None, gone: Wish | None) -> Wish:
+        size, number = self.answer(choices.size_options(self.passage, wish.verb, at, old, gone))
+        if wish.verb in CARDS:
+            return replace(wish, number=number)
+        limit = self.answer(choices.limit_options(self.passage, wish.verb, at, old or gone))
+        return replace(wish, size=size, number=number, limit=limit)
+
+    def bid(self) -> list[Order]:
+        passage, view = self.passage, self.passage.situation.view
+        large = [(at, number) for at, number in passage.numbers if number > LARGEST_COUNT]
+        old = next((order for order in passage.situation.turn if isinstance(order, Bid)), None)
+        if old:
+            amounts = [number for at, number in large if best(choices.amount_options(passage, at))[0]]
+            return [self.answer(choices.rebid_options(passage, old, amounts))]
+        if view and view.board.phase != "auction" and passage.mentions:
+            return []
+        amounts = [number for at, number in large if self.answer(choices.amount_options(passage, at))]
+        return [Bid(tuple(amounts))] if amounts else []

@@ -1,0 +1,93 @@
+"""Finds requests with their arguments in sentences that did not match whole."""
+
+from collections.abc import Iterator, Sequence
+
+from pbem.reading.commands import Command, Request
+from pbem.reading.language.guesses.passage import slip_for
+from pbem.reading.language.matching import LONGEST, MAKE_A_GAME, ORDERS, Clause, Matcher
+from pbem.reading.language.meaning import request_of
+from pbem.reading.language.requests import read_argument
+from pbem.reading.language.sentences import Sentence
+from pbem.reading.language.situation import Situation
+from pbem.reading.language.tokens import WORD
+from pbem.reading.language.vocabulary import KEYWORDS, classes_of, is_known_word, phrases
+from pbem.reading.message.addresses import addresses_in
+from pbem.verbs import OWN_WORDS, VERBS, Argument, Topic
+
+_DOUBTS = ("negation", "condition", "takes_back", "elsewhen")
+_LONGEST_ARGUMENT = 7
+
+
+def respelt(sentence: Sentence, situation: Situation) -> Sentence:
+    """With its first word put right, if that is a slip for a keyword and the sentence then matches."""
+    first = sentence.tokens[0] if sentence.tokens and sentence.clauses is None else None
+    is_word = first and first.kind == WORD and not (sentence.is_footer or situation.is_name(first.text))
+    keyword = slip_for(first.text, tuple(KEYWORDS)) if first and is_word else None
+    if not (first and keyword):
+        return sentence
+    matcher = Matcher(keyword + sentence.text[first.end :], situation)
+    mended = Sentence(sentence.text, matcher.tokens, matcher.ending, matcher.whole(), sentence.paragraph)
+    is_short_form = len(mended.commands) == 1 and VERBS[KEYWORDS[keyword]].argument not in OWN_WORDS
+    return mended.as_unsure() if is_short_form and mended.commands[0].start == 0 else sentence
+
+
+def requests_in(sentences: Sequence[Sentence], situation: Situation) -> list[Command]:
+    """Those that fill a part of a sentence, between commas. None if the words around them hold a doubt."""
+    requests: list[Request] = []
+    for sentence in sentences:
+        clauses = sentence.commands if sentence.clauses else list(_parts(Matcher(sentence.text, situation)))
+        covered = {at for clause in clauses for at in range(clause.start, clause.end)}
+        classes = classes_of([token.text for token in sentence.tokens])
+        if clauses and any(not each.isdisjoint(_DOUBTS) for at, each in enumerate(classes) if at not in covered):
+            return []
+        requests += [request_of(clause, situation) for clause in clauses if _is_request(clause)]
+    verbs = {request.verb for request in requests}
+    if "NEW" in verbs and (addresses := addresses_in(" ".join(each.text for each in sentences))):
+        named = [name for each in requests if each.verb == "INVITE" for name in each.args if "@" not in name]
+        requests = [each for each in requests if each.verb != "INVITE"]
+        requests.insert(1, Request("INVITE", (*addresses, *named)))
+    return list(requests)
+
+
+def _is_request(clause: Clause) -> bool:
+    return clause.role in VERBS and clause.role not in (*ORDERS, "YES", "NO") and clause.changes_something
+
+
+def _parts(matcher: Matcher) -> Iterator[Clause]:
+    tokens = matcher.tokens[:LONGEST]
+    joints = {at + step for at, token in enumerate(tokens) if token.text in phrases("and") for step in (0, 1)}
+    edges = {0, len(tokens), *joints, *(at for at, token in enumerate(tokens) if token.gap)}
+    at, is_lobby = 0, False
+    while at < len(tokens):
+        found = [each for each in matcher.clauses_at(at) if _is_request(each)] if at in edges or is_lobby else []
+        if is_lobby:
+            wanted = [each for each in found if VERBS[each.role].topic is Topic.SETUP]
+        else:
+            whole = [each for each in found if each.end in edges or each.role == "NEW"]
+            wanted = [each for each in whole if each.end - at > 1 and not each.has("lobby")]
+        if clause := max(wanted, key=lambda each: each.end, default=None):
+            is_lobby = is_lobby or clause.role in MAKE_A_GAME
+            yield clause
+        at = clause.end if clause else at + 1
+
+
+def request_with_argument(verb: str, sentences: Sequence[Sentence]) -> Request | None:
+    """With the longest run of words that reads as this verb's argument, if there is just one such."""
+    if VERBS[verb].argument is Argument.NONE or VERBS[verb].argument.name.startswith("OPTIONAL"):
+        return Request(verb)
+    found: dict[int, set[tuple[str, ...]]] = {}
+    for sentence in sentences:
+        tokens = sentence.tokens[:LONGEST]
+        for start, first in enumerate(tokens):
+            for end, last in enumerate(tokens[start : start + _LONGEST_ARGUMENT], start + 1):
+                text = sentence.text[first.start : last.end]
+                if _may_be_argument(verb, text, first.text, is_first=start == 0):
+                    found.setdefault(end - start, set()).update(read_argument(VERBS[verb], text))
+    longest = next((found[size] for size in sorted(found, reverse=True) if found[size]), set())
+    return Request(verb, longest.pop()) if len(longest) == 1 else None
+
+
+def _may_be_argument(verb: str, text: str, first_word: str, is_first: bool) -> bool:
+    if VERBS[verb].argument is Argument.NAME:
+        return text.isalpha() and text.istitle() and not is_first and not is_known_word(first_word)
+    return len(text) > 3 or text.isupper()

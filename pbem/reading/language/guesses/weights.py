@@ -1,0 +1,48 @@
+"""Gives each option of a choice its chance: a logistic regression whose numbers are in `weights.txt`."""
+
+from collections.abc import Hashable, Sequence
+from functools import cache
+from importlib.resources import files
+from math import exp
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Option(NamedTuple, Generic[T]):
+    value: T
+    kind: str = ""
+    """Names its weights. Without a kind, it is the option against which the others are measured."""
+    features: frozenset[str] = frozenset()
+
+
+@cache
+def table() -> dict[str, dict[str, float]]:
+    """For each kind of option, the weight of each feature."""
+    kinds: dict[str, dict[str, float]] = {}
+    weights: dict[str, float] = {}
+    with (files(__package__) / "weights.txt").open(encoding="utf-8") as lines:
+        for line in lines:
+            weight, _, feature = line.rstrip("\n").partition(" ")
+            if weight == "#":
+                weights = kinds[feature] = {}
+            else:
+                weights[feature] = float(weight)
+    return kinds
+
+
+def chances(options: Sequence[Option[T]]) -> dict[T, float]:
+    """Options with the same value share their chances."""
+    scores = []
+    for option in options:
+        weights = table().get(option.kind, {})
+        scores.append(round(sum(weights[each] for each in option.features & weights.keys()), 2))
+    odds = [exp(score - max(scores)) for score in scores]
+    found: dict[T, float] = {}
+    for option, each in zip(options, odds, strict=True):
+        found[option.value] = found.get(option.value, 0) + each / sum(odds)
+    return found
+
+
+def best(options: Sequence[Option[T]]) -> tuple[T, float]:
+    return max(chances(options).items(), key=lambda each: each[1])

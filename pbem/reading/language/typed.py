@@ -1,0 +1,156 @@
+"""What the matched sentences of a mail come to, beside the orders that wait."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.engine.orders import Bid, Influence, Order, Pass
+from pbem.reading.commands import Command, Request, Said
+from pbem.reading.language.matching import ORDERS, Clause
+from pbem.reading.language.meaning import Clash, Meaning
+from pbem.reading.language.reasons import Misread
+from pbem.reading.language.sentences import Sentence
+from pbem.reading.language.situation import Situation
+from pbem.reading.language.turn import drops_something, merged, sales_first, wishes_of, would_fail
+from pbem.reading.language.vocabulary import KEYWORDS
+from pbem.verbs import VERBS, Topic, verb_of
+
+_TRY = Request("TRY")
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    said: list[Said]
+    doubt: Misread | None = None
+    """Why these commands are only proposed."""
+    turns: tuple[tuple[Order, ...], ...] = ()
+    """The turns to choose from, where an amendment has more than one meaning."""
+    alone: tuple[Order, ...] = ()
+    """The new orders without the waiting ones, where the two were merged."""
+
+    @property
+    def commands(self) -> list[Command]:
+        return [each.command for each in self.said]
+
+
+def orders_among(commands: Sequence[Command]) -> list[Order]:
+    return [each for each in commands if not isinstance(each, Request)]
+
+
+def as_commands(turn: Sequence[Order], waiting: Sequence[Order]) -> list[Command]:
+    """What makes this the whole turn. Orders replace only their own kind, so a kind that goes needs a CANCEL."""
+    kinds_lost = {isinstance(each, Bid) for each in waiting if each != Pass()} - {
+        isinstance(each, Bid) for each in turn
+    }
+    return [Request("CANCEL"), *turn] if kinds_lost else list(turn)
+
+
+def read_typed(sentences: Sequence[Sentence], situation: Situation, *, has_other_text: bool) -> Typed:
+    """Raises `Clash` or `Unclear`."""
+    meaning = Meaning(situation)
+    clauses = [clause for sentence in sentences for clause in sentence.clauses or ()]
+    for sentence in sentences:
+        meaning.add(sentence.text, sentence.clauses or ())
+    said = _once_each([Said(line, command) for line, command in meaning.commands()], clauses)
+    commands = [each.command for each in said]
+    is_short_form = all(map(_is_short_form, sentences))
+    _check_together(commands, clauses, is_short_form)
+    if len(commands) > 1 and any(_has_a_loose_word(each) for each in sentences):
+        raise Clash
+    doubt = Misread.GUESSED if any(clause.has("unsure") for clause in clauses) else None
+    orders, adds = orders_among(commands), any(clause.has("adds") for clause in clauses)
+    line = " ".join(sentence.text for sentence in sentences if sentence.commands)
+
+    is_yes = Request("YES") in commands and bool(situation.draft)
+
+    def as_turn(turn: Sequence[Order], why: Misread | None) -> Typed:
+        requests = [each for each in said if isinstance(each.command, Request) and each.command.verb != "YES"]
+        whole = as_commands(turn, situation.waiting) if meaning.amendments else turn or [Pass()]
+        alone = tuple(orders) if why is Misread.KEEPS_WAITING_ORDERS else ()
+        return Typed([*requests, *(Said(line, each) for each in whole or [Pass()])], why, alone=alone)
+
+    if meaning.option or meaning.amendments:
+        turns = meaning.amended_turns(orders, adds)
+        if len(turns) > 1:
+            return Typed([Said(line, _TRY)], Misread.CHOOSE, tuple(map(tuple, turns)))
+        loses = drops_something(situation.waiting, turns[0], _is_auction(situation))
+        return as_turn(turns[0], Misread.GUESSED if meaning.amendments or orders or loses else doubt)
+    if orders and is_yes:
+        return as_turn(sales_first(merged(situation.draft, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
+    if not orders or _TRY in commands or Request("CANCEL") in commands or (is_short_form and not has_other_text):
+        return Typed(said, doubt)
+    if adds and situation.turn and Pass() not in orders and (wishes_of(situation.turn) or situation.draft):
+        return as_turn(sales_first(merged(situation.turn, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
+    if drops_something(situation.waiting, orders, _is_auction(situation)):
+        if Pass() in orders:
+            return Typed(said, Misread.GUESSED)
+        return as_turn(
+            sales_first(merged(situation.waiting, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS
+        )
+    if not is_short_form and (would_fail(orders, situation.view) or sales_first(orders, situation.view) != orders):
+        return as_turn(sales_first(orders, situation.view), Misread.WOULD_FAIL)
+    return Typed(said, doubt)
+
+
+def _is_auction(situation: Situation) -> bool:
+    return situation.view is not None and situation.view.board.phase == "auction"
+
+
+def _is_short_form(sentence: Sentence) -> bool:
+    """Whether its orders, if it has any, are exact short forms in capitals."""
+    if not any(clause.role in (*ORDERS, "item") for clause in sentence.commands):
+        return True
+    return sentence.text.isupper() and all(
+        clause.role == "else" or (sentence.tokens[clause.start].text in KEYWORDS and not clause.has("adds"))
+        for clause in sentence.clauses or ()
+    )
+
+
+def _once_each(said: list[Said], clauses: Sequence[Clause]) -> list[Said]:
+    """People say yes, no or that they pass twice over."""
+    repeated: list[Command] = [Request("YES"), Request("NO"), *([Pass()] if _is_pass_in_prose(clauses) else [])]
+    commands = [each.command for each in said]
+    return [it for at, it in enumerate(said) if it.command not in repeated or it.command not in commands[:at]]
+
+
+def _is_pass_in_prose(clauses: Sequence[Clause]) -> bool:
+    return any(clause.role == "PASS" and clause.end - clause.start > 1 for clause in clauses)
+
+
+def _has_a_loose_word(sentence: Sentence) -> bool:
+    """Beside other commands, a word such as "wait" or "yeah" may be only a word.
+
+    It is a command in capitals, after "and", or alone on its line. A yes may also be a sentence of its own.
+    """
+    clauses = sentence.clauses or ()
+    for before, clause in zip((None, *clauses), clauses, strict=False):
+        if clause.role == "YES":
+            return sentence.has_orders
+        if clause.role not in VERBS or clause.role in (*ORDERS, "TRY") or clause.end - clause.start != 1:
+            continue
+        token = sentence.tokens[clause.start]
+        is_alone = (len(clauses) == 1 and not sentence.ending) or ";" in sentence.text
+        is_set_off = is_alone or (before is not None and before.role == "and")
+        if clause.changes_something and not (is_set_off or sentence.text[token.start : token.end].isupper()):
+            return True
+    return False
+
+
+def _check_together(commands: Sequence[Command], clauses: Sequence[Clause], is_short_form: bool) -> None:
+    """Raises `Clash` if a later command may be meant to take an earlier one back."""
+    orders = orders_among(commands)
+    first_order = commands.index(orders[0]) if orders else len(commands)
+    later = {verb_of(each).name for each in commands[first_order:]}
+    verbs = {verb_of(each).name for each in commands}
+    has_soft = any(clause.has("soft") for clause in clauses)
+    if later & {"TRY", "CANCEL", "UNDO"} or ("NO" in verbs and len(verbs) > 1) or (has_soft and len(verbs) > 1):
+        raise Clash
+    settings = [each for each in set(commands) if isinstance(each, Request) and verb_of(each).topic is Topic.SETTINGS]
+    if len(settings) > len({each.verb for each in settings}):
+        raise Clash
+    if is_short_form:
+        return
+    trades = [wish.subject for wish in wishes_of([each for each in orders if not isinstance(each, Influence)])]
+    cards = {(each.company, each.move) for each in orders if isinstance(each, Influence)}
+    says_twice = len(trades) > len(set(trades)) or len(cards) > len({company for company, _ in cards})
+    if says_twice or (Pass() in orders and len(set(orders)) > 1 and _is_pass_in_prose(clauses)):
+        raise Clash

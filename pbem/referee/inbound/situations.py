@@ -1,0 +1,62 @@
+"""Tells the reader what a mail may speak of: the seat's view, its waiting orders and the mail that is answered."""
+
+from collections.abc import Iterable
+
+from pbem.engine.orders import Order, parse_order
+from pbem.reading.commands import Script
+from pbem.reading.language.footers import digest
+from pbem.reading.language.situation import Situation, Suggestion
+from pbem.reading.language.typed import orders_among
+from pbem.referee.game import Table, orders_in
+from pbem.referee.inbound.identity import Identity
+from pbem.referee.offers import Offer
+from pbem.referee.transaction import Transaction
+from pbem.statuses import LIVE, Role
+from pbem.store.tables import Member, Person
+
+_MOST_SIGNATURES = 60
+"""Sentences, for one person."""
+
+
+def situation_of(tx: Transaction, identity: Identity, table: Table | None) -> Situation:
+    """It holds only what the address that gets the answer may know."""
+    person, token, offer = tx.known(identity.address), identity.token, identity.offer
+    signatures = frozenset(person.signatures.split() if person else ())
+    player = table.member(identity.address) if table else None
+    if table is None or player is None or player.role != Role.PLAYER or not _may_order(table, player):
+        return Situation(signatures=signatures, is_asked=offer is not None, bots=table.game.bots if table else 0)
+    own_token = token if token and token.address == identity.address else None
+    offered = orders_among(offer.commands) if offer and own_token and own_token.step == table.step else []
+    shown = (own_token and own_token.suggestions) or ()
+    auctions = [step for step in table.position.finished.record.steps if step.name.endswith("auction")]
+    return Situation(
+        signatures=signatures,
+        is_asked=offer is not None,
+        view=table.position.state.view(player.seat or 0),
+        waiting=(*(orders_in(player.bid) or ()), *(orders_in(player.market) or ())),
+        draft=tuple(offered or _latest_draft(table, player)),
+        suggestions=tuple(Suggestion(tuple(map(parse_order, each["orders"])), each["purpose"]) for each in shown),
+        last_bid=auctions[-1].orders[player.seat or 0] if auctions else (),
+    )
+
+
+def _may_order(table: Table, player: Member) -> bool:
+    return table.game.status in LIVE and player.seat in table.board.yet_to_play
+
+
+def _latest_draft(table: Table, player: Member) -> list[Order]:
+    is_open = player.question and player.question["step"] == table.step
+    return [parse_order(each) for each in player.question["draft"]] if player.question and is_open else []
+
+
+def keep_question(table: Table, player: Member, proposal: Offer | None, draft: Iterable[Order]) -> None:
+    """Reminders repeat the proposal, and the next mail may amend the draft."""
+    player.question = {"step": table.step, "offer": proposal and proposal.as_json(), "draft": list(map(str, draft))}
+
+
+def remember_signature(person: Person, script: Script, offer: Offer) -> None:
+    """For a YES: the text beside it, and the signature of the mail that was asked about, are not asked about again."""
+    present = {digest(sentence) for sentence, _ in script.why}
+    found = [*offer.signature, *(each for each in offer.unread if each in present), *map(digest, script.signature)]
+    if found:
+        person.signatures = " ".join(list(dict.fromkeys([*found, *person.signatures.split()]))[:_MOST_SIGNATURES])

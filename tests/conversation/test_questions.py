@@ -1,0 +1,119 @@
+"""A question gets its answer first, and talk is offered to the table."""
+
+import pytest
+
+from pbem.engine.rules import Rules
+from pbem.reading.language.guesses.weights import table
+
+TOPICS = [kind.removeprefix("kind ") for kind in table() if kind.startswith(("kind STATUS ", "kind RULES "))]
+
+
+def opening(mail):
+    return " ".join(mail.words.split()[8:60])
+
+
+@pytest.mark.parametrize(
+    ("waiting", "asked", "answer"),
+    [
+        (None, "how much money do I have?", "You have $4,700"),
+        (None, "What does tech cost now?", "TECH costs $1,800"),
+        (None, "How much cash has Bob got?", "Bob has $10,380"),
+        (None, "Quelles sont mes cartes ?", "STEEL, OIL, TECH, RAIL"),
+        (None, "when is the deadline", "Thursday 5 March"),
+        (None, "what did Bob do last year?", "bought 3 TECH"),
+        (None, "can i afford 3 tech", "would cost $6,000"),
+        (None, "What if I sold 2 oil?", "would bring $3,400 ($1,800 + $1,600)"),
+        ("BUY 2 STEEL", "how much is that going to cost me?", "would cost $3,400"),
+        (None, "what happens if two people bid the same?", "sealed offer"),
+        (None, "Are you a real person?", "A program is answering"),
+    ],
+)
+def test_a_question_is_answered_first_and_changes_nothing(world, trader, waiting, asked, answer):
+    if waiting:
+        trader.replies(waiting)
+    mail = trader.replies(asked)
+    assert mail.kind not in ("error", "help") and answer in opening(mail)
+    world.miss_deadline()
+    assert world.table().record.as_json()["steps"][-1]["orders"][0] == ([waiting] if waiting else [])
+
+
+def test_the_rules_are_those_of_this_game(world):
+    ann, _ = world.start(rules=Rules(years=3))
+    assert "after 3 years" in opening(ann.replies("How do you win?"))
+
+
+def test_a_failed_order_is_explained(world):
+    ann, bob = world.start(pace="together")
+    for player, text in ((ann, "BID 100"), (bob, "PASS"), (ann, "BUY 9 OIL"), (bob, "PASS")):
+        player.replies(text)
+    assert "“BUY 9 OIL”" in opening(ann.replies("why didn't my order go through?"))
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_no_question_reveals_a_secret(make_world, language):
+    """Two games differ only in what Bob keeps secret, so Ann's answers must be the same in both."""
+    answers = []
+    for secret in ("BID 777; BUY 1 OIL MAX 1234", "BID 888; BUY 2 FOOD"):
+        world = make_world(language=language)
+        ann, bob, _ = world.start("Ann Bob Cy")
+        bob.replies(secret)
+        questions = [*TOPICS, *(f"{topic} Bob" for topic in TOPICS if "STATUS" in topic), "What has Bob sent?"]
+        mails = [ann.replies(question) for question in questions]
+        answers.append([mail.words.replace(mail.token, "") for mail in mails])
+        assert {mail.kind for mail in mails} == {"status", "rules"}
+    assert answers[0] == answers[1]
+    hand = ", ".join(world.table().position.state.hands[1])
+    assert language != "en" or hand not in opening(ann.replies("Which cards does Bob have?"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "offer"),
+    [("Good luck everyone!", "SAY Good luck everyone!"), ("Dis à Bob que je l'aurai", "TELL Bob que je l'aurai")],
+)
+def test_talk_is_offered_to_the_table_or_to_one_player(world, ann, typed, offer):
+    answer = ann.replies(typed)
+    assert answer.kind != "error" and answer["X-PBEM-Offer"] == offer
+    ann.replies("yes")
+    world.wait(hours=1)
+    assert offer[-12:] in world.player("Bob").last.words
+
+
+def test_good_wishes_beside_an_order_do_not_hold_it_up_or_vanish(world):
+    ann, _ = world.start()
+    receipt = ann.replies("BID 100\nGood luck everyone!")
+    assert receipt["X-PBEM-Orders"] == "BID 100" and "SAY Good luck everyone!" in receipt.examples
+
+
+def test_a_word_after_the_game_is_no_error(world):
+    players = world.start(rules=Rules(years=1))
+    world.play(players)
+    assert players[0].replies("gg everyone").kind == "receipt"
+
+
+def test_a_lobby_is_set_up_in_a_sentence(world):
+    ann, bob = world.player("Ann"), world.player("Bob")
+    ann.writes("Start a game called sunday with bob@example.com and chloe@example.com, plus one bot, one move a day")
+    ann.replies("yes")
+    game = world.table("sunday").game
+    assert (game.bots, game.deadline_seconds) == (1, 86400)
+    answer = bob.replies("sure why not. how long does this take?")
+    assert "11 short replies" in opening(answer) and len(world.table("sunday").players) == 2
+    for typed in ("one more bot", "everyone's in, let's go"):
+        assert ann.replies(typed).kind == "confirm"
+        ann.replies("yes")
+    assert len(world.table("sunday").players) == 4 and ann.last.step == "1-auction"
+
+
+def test_an_invitation_that_comes_again_says_why(world):
+    ann = world.player("Ann")
+    ann.writes("NEW sunday\nINVITE bob@example.com")
+    ann.replies("yes")
+    assert "no plain “YES”" in world.player("Bob").replies("Hmm, I will have to ask my wife").words
+
+
+def test_a_rematch_can_leave_someone_out(world):
+    ann, bob, eve = players = world.start("Ann Bob Eve", rules=Rules(years=1))
+    world.play(players)
+    assert ann.replies("rematch, but without Eve")["X-PBEM-Offer"] == "REMATCH; UNINVITE Eve"
+    ann.replies("yes")
+    assert (bob.last.game, eve.last.game) == ("friday-2", "friday")
