@@ -34,7 +34,7 @@ def test_one_players_secrets_change_nobody_elses_mail(make_world, monkeypatch, p
             patch.setattr(positions, "replay", with_other_cards)
             world = make_world()
             ann, bob, cy = world.start("Ann Bob Cy", pace=pace)
-            cy.replies(f"{bid}\n{market}")
+            cy.replies(f"{bid}\n{market}".upper())
             for text in ("status", "try\nbuy 3 oil", "bid 900"):
                 ann.replies(text)
             bob.replies("history")

@@ -70,7 +70,7 @@ def test_a_size_is_said_in_french():
 def test_french_has_its_own_quotation_marks_which_no_talk_can_close(make_world):
     world = make_world(language="fr")
     ann, bob = world.start()
-    ann.replies("dire bravo «x» et “y”")
+    ann.replies("DIRE bravo «x» et “y”")
     ann.replies("passer")
     assert '«\u202fbravo "x" et "y"\u202f»' in bob.replies("passer").text and "“" not in bob.last.text + bob.last.html
 

@@ -7,10 +7,8 @@ from email.policy import default
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.engine.rules import DEFAULT_RULES
-from pbem.reading.language.grammar import Setting
 from pbem.reading.language.script import read_script
-from pbem.reading.language.vocabulary import company_words
+from pbem.reading.language.situation import Situation
 from pbem.reading.mail import open_mail, read_commands
 from pbem.reports.mime import as_text, write_mail
 from pbem.reports.plaintext import columns
@@ -61,21 +59,26 @@ def test_html_is_small_and_uses_what_mail_programs_keep(mails):
             assert picture.attributes["alt"]
 
 
+def typed_in(script):
+    """Without a look-up that was only guessed."""
+    return [] if script.problems else [each.command for each in script.said if not each.is_estimate]
+
+
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
-    setting = Setting(company_words(DEFAULT_RULES.companies), lambda name: True)
+    situation = Situation(is_game=lambda name: True)
     for paragraph in paragraphs(language):
         for lines in wrappings(paragraph):
-            script = read_script(lines, setting, DEFAULT_RULES, wrapped=False, most=999)
+            script = read_script(lines, situation, wrapped=False, most=999)
             is_pasted_example = len(lines) == 1 and re.fullmatch(r"[“«][^“«]*[”»]( \(.*\))?", paragraph)
-            assert script.commands == [] or is_pasted_example, lines
+            assert typed_in(script) == [] or is_pasted_example, lines
 
 
 @pytest.mark.parametrize("marks", ['""', "??"])
 def test_nor_does_it_run_when_a_charset_loses_our_quotation_marks(marks):
     for mail in every_kind().values():
         stripped = mail.text.partition("\n")[2].translate(str.maketrans("“”", marks))
-        assert read_commands(open_mail(mail_of(stripped))).script.commands == [], mail
+        assert typed_in(read_commands(open_mail(mail_of(stripped))).script) == [], mail
 
 
 def test_names_and_talk_stay_text():
