@@ -11,6 +11,7 @@ from pbem.referee.caller import Denied
 from pbem.referee.commands.orders import only_orders
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
+from pbem.referee.inbound.keys import yes_proves_the_rest
 from pbem.referee.offers import INVITATION, Offer
 
 YES, NO = Request("YES"), Request("NO")
@@ -40,7 +41,7 @@ def as_answer(case: Case) -> Case:
     if YES not in case.commands or case.script.problems:
         return case
     script = _with_offered(case, offer)
-    agreed = offer is not None and case.is_proven and not script.problems
+    agreed = offer is not None and case.is_proven and not script.problems and yes_proves_the_rest(case, offer)
     return replace(case, script=script, agreed=agreed)
 
 
