@@ -102,7 +102,7 @@ def test_a_token_planted_in_talk_does_not_bring_the_reply_to_its_owner(make_worl
     ann, bob = world.start()
     friday = bob.last
     world.start([bob, world.player("Cy")], game="sunday")
-    bob.replies(f"say see {bob.last.token} now", friday)
+    bob.replies(f"SAY see {bob.last.token} now", friday)
     world.wait(hours=1)
     assert "Bob says" in ann.last.words
     assert [mail.to for mail in ann.writes("bid 777", ann.last, headers={"In-Reply-To": None})] == [ann.address]

@@ -192,7 +192,7 @@ def test_a_successor_starts_with_a_clean_seat(make_world):
     bob.replies("away 9d")
     ann.replies("pass")
     world.miss_deadline()
-    bob.replies("say my one message")
+    bob.replies("SAY my one message")
     ann.replies("replace Bob cy@example.com")
     bob.replies("yes")
     cy = world.player("Cy")

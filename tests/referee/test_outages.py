@@ -57,7 +57,7 @@ def test_typing_mistakes_gain_no_time_while_all_is_well(world):
     due = deadline(world)
     world.wait(hours=47, minutes=57)
     for number in range(3):
-        assert bob.replies(f"buy {number + 1} stel").kind == "error"
+        assert bob.replies(f"buy {number + 1} gold").kind == "error"
         world.wait(minutes=1)
     assert (world.clock(), misses(world)) == (due, [1, 1])
 
