@@ -19,7 +19,9 @@ def explain(session: Session, row: Incoming, policy: Policy) -> Iterator[tuple[s
     game = session.get(Game, token.game_id) if token and token.game_id else None
     rules = Table(game, []).rules if game else policy.rules
     in_subject = read_commands(_of_subject(mail), rules, policy.limits).script
-    holds_orders = _orders(in_subject) or (in_subject.problems and not mail.is_reply)
+    guessed = [each for problem in in_subject.problems for each in problem.fix or () if not isinstance(each, Request)]
+    is_unclear = in_subject.problems or in_subject.unread
+    holds_orders = _orders(in_subject) or guessed or (is_unclear and not mail.is_reply)
     yield "subject", "(not shown, as it may hold orders)" if holds_orders else mail.subject
     if token:
         yield "token", f"of a mail to {token.address}" + (f", for {token.step} of {game.name}" if game else "")
@@ -47,7 +49,7 @@ def without_words(traceback: str) -> str:
 
 def _of_subject(mail: Mail) -> Mail:
     bare = re.sub(r"\[[^\[\]]*\]|^(?:\w{1,4} ?: ?)+", "", mail.subject)
-    return replace(mail, body=Body((bare,)), automatic=None, refusal=None)
+    return replace(mail, body=Body((bare,)), automatic=None, refusal=None, is_recall=False)
 
 
 def _orders(script: Script) -> int:

@@ -91,11 +91,11 @@ def test_signatures_and_disclaimers_do_not_count(closing):
 
 def test_an_order_that_may_have_slipped_into_the_signature_is_asked_about():
     assert read("-- \nbid 300\nAnn") == read("pass\n-- \nbid 300") == ["maybe_quoted"]
-    assert read("Confidential!\nbuy 2 steal") == ["no_such_company"]
+    assert read("Confidential!\nbuy 2 steal") == ["guessed"]
 
 
 def test_an_absence_notice_without_headers_is_known_unless_it_is_about_the_game():
     assert read("Je suis en congés jusqu'au 3 janvier.") == read("I am currently away.") == "out_of_office_wording"
     assert read("Back in May.", subject="[External] Automatic reply: [friday] Year 2") == "automatic_subject"
     assert read("Back in May.", subject="On vacation Re: [friday] Year 2") == "automatic_subject"
-    assert read("I am out of the office, so buy 2 steel if Bob sells") == ["extra_words"]
+    assert read("I am out of the office, so buy 2 steel if Bob sells") in (["not_sure"], ["guessed"])

@@ -13,8 +13,6 @@ from pbem.reading.message.bounces import Failure
 from pbem.reading.message.parts import Text
 from pbem.reading.message.tokens import tokens_in
 
-__all__ = ["Body", "Mail", "html_body", "open_mail"]
-
 _RECIPIENT_HEADERS = ("X-Original-To", "Delivered-To", "Envelope-To", "To", "Cc")
 
 
@@ -45,7 +43,6 @@ class Mail:
     """The emoji, if the mail is a reaction. It is the whole body, and only a thumbs-up is not `automatic`."""
     is_recall: bool = False
     """Whether it is Outlook's request to take an earlier mail back. The body is then empty."""
-    html_version: tuple[()] = ()
 
 
 def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: bool = False) -> Mail:
@@ -104,7 +101,3 @@ def _tokens(message: Message, texts: list[Text]) -> tuple[str, ...]:
     addresses = [value.rpartition("<")[2] if value.count("@") == 1 else value for value in recipients]
     answered = headers.text(message, "In-Reply-To")
     return tokens_in(*addresses, answered, *(text.content for text in texts), headers.references(message))
-
-
-def html_body(mail: Mail) -> Body:
-    return mail.body

@@ -13,8 +13,6 @@ from pbem.reading.message.introductions import introduction, tidied
 from pbem.reading.message.marks import DOUBT, MARKER, MARKERS, MAYBE_QUOTED, ORIGINAL, QUOTE
 from pbem.reading.message.tokens import TOKEN
 
-__all__ = ["DOUBT", "QUOTE", "new_text"]
-
 _MARKED = re.compile(r"[\s\u200b-\u200f]*(?:>|&gt;)")
 _OWN_MARK = re.compile(r"\s*(\w{0,4}[|:>%#}])[\s-]*")
 _GROUPWISE = re.compile(r">>> .{0,200}@.{0,200} >>>\s*")
