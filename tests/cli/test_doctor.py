@@ -81,13 +81,13 @@ def test_mail_show_says_how_a_mail_was_read_and_gives_no_order_away(pbem, make_w
     ann.replies("bid 777\nstatus")
     ann.replies("bid 777 for the lot, or 7777")
     ann.writes("", subject="[friday] bid 777")
-    world.store(ann.draft("bid 777"), state="failed", traceback='  File "a.py", line 1, in f\nValueError: bid 777\n')
     ann.writes("Ann would like to recall the message", subject="Recall: [friday] bid 777")
     ann.writes("", subject="Re: [friday] I suppose my bid could be 777")
     ann.writes("", subject="[friday] 777 each")
+    world.store(ann.draft("bid 777"), state="failed", traceback='  File "a.py", line 1, in f\nValueError: bid 777\n')
     shown = [pbem("mail", "show", number) for number in range(1, 8)]
     assert f"token: of a mail to {ann.address}, for 1-auction of friday" in shown[0] and "send your bid" in shown[0]
     assert "read as: 1 order (sealed), STATUS" in shown[0] and "problems: " in shown[1]
-    assert "token: none" in shown[2] and 'File "a.py"' in shown[3]
+    assert "token: none" in shown[2] and 'File "a.py"' in shown[6]
     assert not any(secret in each for each in shown for secret in ("777", token))
-    assert "ValueError: bid 777" in pbem("mail", "show", 4, "--fault")
+    assert "ValueError: bid 777" in pbem("mail", "show", 7, "--fault")

@@ -30,9 +30,10 @@ def read(raw, **limits):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_a_case_gives_its_expected_result(name):
-    kind, orders, errors = read((CASES / name).read_bytes())
-    assert {"kind": kind, "orders": orders, "error": bool(errors)} == EXPECTED[name]
+def test_a_case_gives_its_expected_result(pbem, name):
+    found = json.loads(pbem("read", CASES / name, "--json"))
+    found["error"] = bool(found["errors"])
+    assert {key: found[key] for key in EXPECTED[name]} == EXPECTED[name]
 
 
 @pytest.mark.parametrize("written", ["utf-8", "latin-1", "utf-16"])

@@ -39,7 +39,8 @@ def read(text=None, markup=None, **options):
 @pytest.mark.parametrize("introduction", INTRODUCTIONS, ids=range(len(INTRODUCTIONS)))
 def test_only_new_text_counts_however_the_quote_is_introduced(introduction):
     assert read(f"bid 300\n\n{introduction}\n\n{QUOTED}") == ["BID 300"]
-    assert read(f"See you at 9:30\nbid 300\n{introduction}\n{marked(QUOTED)}") == ["BID 300"]
+    text = "See you at 9:30\nbid 300"
+    assert open_mail(mail_of(f"{text}\n{introduction}\n{marked(QUOTED)}")).body.text == text
     assert read(f"{introduction}\n{marked(QUOTED)}\nbid 300") == ["BID 300"]
 
 
