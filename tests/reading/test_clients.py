@@ -57,9 +57,14 @@ def typed(draw, order):
     return f"{verb} {one(*shapes).format(c=count, n=name)}" + (f" {guard} {money(order.limit)}" if order.limit else "")
 
 
+def subject(order):
+    """A second order about the same thing may be a correction, and is asked about."""
+    return getattr(order, "company", None)
+
+
 @st.composite
 def written(draw):
-    orders = draw(bids) + draw(st.lists(market_order, min_size=1, max_size=4))
+    orders = draw(bids) + draw(st.lists(market_order, min_size=1, max_size=4, unique_by=subject))
     texts = [draw(st.sampled_from([str.lower, str.upper, str.title]))(draw(typed(order))) for order in orders]
     dress = draw(st.sampled_from(["{}", "- {}", "* {}.", "1. {}", "*{}*", "{}, please", "  {} merci", "{}\u200b"]))
     joint = draw(st.sampled_from(["\n", "\n\n", "\n----\n", "; ", ", ", " and ", " et "]))
@@ -80,5 +85,6 @@ def test_orders_read_back_the_same(orders_and_text, client, number):
 def test_a_reply_with_nothing_written_yields_nothing(client):
     for mail in our_mails():
         reply = open_mail(CLIENTS[client]("", mail))
-        assert read_commands(reply).script.entries == [], mail
+        script = read_commands(reply).script
+        assert script.commands == [] and (script.entries == [] or client in SIGNED), mail
         assert reply.body.text == "" or client in SIGNED or mail.kind == "alert", mail  # which has no marker

@@ -24,6 +24,7 @@ _RULE = re.compile(rf"[{_DASHES}=_* ]{{5,}}")
 _FORWARD = re.compile(words.pattern("quote", "forward"), re.IGNORECASE)
 _WROTE = re.compile(words.pattern("quote", "wrote"), re.IGNORECASE)
 _OPENER = re.compile(rf"{words.pattern('quote', 'openers')} (?=[^0-9]{{0,24}}[0-9])")
+_DATE_ALONE = re.compile(rf"{words.pattern('quote', 'openers')} [0-9/.:h à]{{8,24}}")
 _DATED = re.compile(r"[0-9]:[0-9]{2}|\b20[0-9]{2}\b.*<|>.*\b20[0-9]{2}\b")
 _OUR_NAME = re.compile(rf"\"?{OUR_NAME}\"? (?:<\S+@\S+>$|(?=\S+(?: \S+)? ?:$))")
 _LONGEST = 400
@@ -63,6 +64,8 @@ def _unruled(lines: Sequence[str], at: int, is_forward: bool, signs: int) -> Int
     if divider := _divider(lines, at):
         return divider
     if block := header_block(lines, at, signs + is_forward):
+        return Introduction("", *block)
+    if _DATE_ALONE.fullmatch(line) and at + 1 < len(lines) and (block := header_block(lines, at + 1, signs=1)):
         return Introduction("", *block)
     if _OUR_NAME.match(line):
         return Introduction("", at + 1, line)
