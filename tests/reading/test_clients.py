@@ -50,7 +50,7 @@ def typed(draw, order):
     )
     shapes = [
         "{c} {n}",
-        "{c} shares of {n}",
+        "{c} actions {n}" if count == "trois" else "{c} shares of {n}",
         *(["{n} {c}", "{c} x {n}"] if order.count else []),
         *(["{n}"] * (order.count == 1)),
     ]
