@@ -1,6 +1,5 @@
 """A whole game through the real server on loopback, with scripted players or with you."""
 
-import secrets
 from datetime import timedelta
 from pathlib import Path
 from random import Random
@@ -8,7 +7,8 @@ from tempfile import TemporaryDirectory
 
 from pbem.config import Config, Listen
 from pbem.demo.archive import write_archive
-from pbem.demo.players import Postbox, ask_for_rematch, play_scripted, play_typed
+from pbem.demo.players import Postbox
+from pbem.demo.playing import ask_for_rematch, play_scripted, play_typed
 from pbem.engine.record import replay
 from pbem.referee.admin.hosting import Setup, find_game, start_game
 from pbem.reports.figures import standings
@@ -22,7 +22,7 @@ def run_demo(players: int, out: Path, language: str, *, take_a_seat: bool) -> No
     (out / "mails").mkdir(parents=True, exist_ok=True)
     names = ["Guest"] if take_a_seat else list(_NAMES[:players])
     people = [(name, f"player{seat + 1}@example.org") for seat, name in enumerate(names)]
-    pace = "together" if len(people) > 5 else "turn"  # a report to all after each of many turns is a lot of mail
+    pace = "together" if len(people) > 5 else "turn"
     with (
         TemporaryDirectory() as data,
         Server(Config(data_dir=Path(data), language=language, listen=Listen(port=0))) as server,
@@ -35,7 +35,7 @@ def run_demo(players: int, out: Path, language: str, *, take_a_seat: bool) -> No
             play_typed(postbox)
         else:
             print(f"{', '.join(names)} play by mail, through a server on 127.0.0.1:{server.port}.")
-            play_scripted(postbox, Random(secrets.token_bytes(8)))
+            play_scripted(postbox, Random(), language)
         with server.referee.transaction() as tx:
             game = replay(find_game(tx, _GAME).record)
         board = game.states[-1].board
@@ -45,5 +45,5 @@ def run_demo(players: int, out: Path, language: str, *, take_a_seat: bool) -> No
                 print(f"{each.rank:>3}. {game.record.players[each.seat]:<8} ${each.cash:,}")
         if not take_a_seat:
             ask_for_rematch(postbox)
-    write_archive(out, postbox.history, game, language)
+    write_archive(out, postbox.history, names, game, language)
     print(f"\nAll {len(postbox.history)} mails are in {out / 'index.html'}")
