@@ -16,7 +16,7 @@ _CONVERSATION = {
         "amendment": "make it 3",
         "question": "how much will that cost me?",
     },
-    "fr": {"words": "Je voudrais acheter deux acier", "amendment": "plutôt 3", "question": "combien ça va me coûter ?"},
+    "fr": {"words": "Je voudrais acheter deux acier", "amendment": "plutôt 3", "question": "quels sont mes ordres ?"},
 }
 
 
@@ -32,7 +32,7 @@ def play_scripted(postbox: Postbox, chance: Random, language: str) -> None:
             if mail["X-PBEM-Offer"]:
                 _send(postbox, mail, buttons_of(mail)[0])
             elif mail["To"] == talker and mail["X-PBEM-Step"] == "1-auction":
-                _send(postbox, mail, "3")
+                _send(postbox, mail, "option 3")
             else:
                 _send(postbox, mail, _a_suggestion(mail, chance), style=chance.choice(_STYLES[language]))
 

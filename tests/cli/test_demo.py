@@ -52,7 +52,7 @@ def test_the_demo_opens_on_a_conversation_and_lets_the_visitor_switch_players(ho
 @pytest.mark.slow
 def test_one_can_take_a_seat_and_mistype(host):
     printed = host.says("demo", "--play", typed="bdi 100\nyes\n" + "pass\n" * 10)
-    assert "Did you mean “BID 100”?" in " ".join(printed.split()) and "The ranking" in printed
+    assert "“BID 100” — you offer $100" in " ".join(printed.split()) and "The ranking" in printed
 
 
 @pytest.mark.slow
@@ -63,4 +63,4 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     script = "from pbem.reports.templating import BUILT_IN; print(BUILT_IN); from pbem.cli import main; main()"
     command = [sys.executable, "-c", script, "demo", "--players", "2", "--language", "fr"]
     printed = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert printed.startswith(str(tmp_path / "pbem" / "templates")) and "ENCHERE" in printed
+    assert printed.startswith(str(tmp_path / "pbem" / "templates")) and "Année 1" in printed

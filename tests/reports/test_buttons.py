@@ -61,6 +61,12 @@ def test_the_first_button_is_the_turn_that_the_benchmark_measures(world, pace):
     ("orders", "step", "english", "french"),
     [
         ("", "1-auction", "Offer the minimum", "Offrir le minimum"),
+        (
+            "LOWER TECH,LOWER RAIL,LOWER RAIL",
+            "final",
+            "Lower tech once and rail twice",
+            "Baisser tech une fois et rail deux fois",
+        ),
         ("PASS", "final", "Do nothing", "Ne rien faire"),
         (
             "BID 300 200 50",
