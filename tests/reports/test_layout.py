@@ -7,6 +7,7 @@ from email.policy import default
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from pbem.reading.commands import Request
 from pbem.reading.language.script import read_script
 from pbem.reading.language.situation import Situation
 from pbem.reading.mail import open_mail, read_commands
@@ -59,9 +60,10 @@ def test_html_is_small_and_uses_what_mail_programs_keep(mails):
             assert picture.attributes["alt"]
 
 
-def typed_in(script):
-    """Without a look-up that was only guessed."""
-    return [] if script.problems else [each.command for each in script.said if not each.is_estimate]
+def run_without_a_yes(script):
+    """Beside unread text, only orders ever run by themselves: at the deadline."""
+    typed = [] if script.problems else [each.command for each in script.said if not each.is_estimate]
+    return [each for each in typed if not (script.unread and isinstance(each, Request))]
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -71,14 +73,14 @@ def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
         for lines in wrappings(paragraph):
             script = read_script(lines, situation, wrapped=False, most=999)
             is_pasted_example = len(lines) == 1 and re.fullmatch(r"[“«][^“«]*[”»]( \(.*\))?", paragraph)
-            assert typed_in(script) == [] or is_pasted_example, lines
+            assert run_without_a_yes(script) == [] or is_pasted_example, lines
 
 
 @pytest.mark.parametrize("marks", ['""', "??"])
 def test_nor_does_it_run_when_a_charset_loses_our_quotation_marks(marks):
     for mail in every_kind().values():
         stripped = mail.text.partition("\n")[2].translate(str.maketrans("“”", marks))
-        assert typed_in(read_commands(open_mail(mail_of(stripped))).script) == [], mail
+        assert run_without_a_yes(read_commands(open_mail(mail_of(stripped))).script) == [], mail
 
 
 def test_names_and_talk_stay_text():
