@@ -31,8 +31,10 @@ def play_scripted(postbox: Postbox, chance: Random, language: str) -> None:
         for mail in (mail for mail in mails if mail["X-PBEM-Awaiting"] == "yes"):
             if mail["X-PBEM-Offer"]:
                 _send(postbox, mail, buttons_of(mail)[0])
-            elif mail["To"] == talker and mail["X-PBEM-Step"] == "1-auction":
-                _send(postbox, mail, "option 3")
+            elif mail["X-PBEM-Step"] == "1-auction":
+                bids = buttons_of(mail)
+                bid = (min if mail["To"] == talker else max)(bids, key=len)  # the shortest is the minimum
+                _send(postbox, mail, f"option {bids.index(bid) + 1}")
             else:
                 _send(postbox, mail, _a_suggestion(mail, chance), style=chance.choice(_STYLES[language]))
 

@@ -23,7 +23,7 @@ def test_the_demo_plays_a_game_and_leaves_every_mail_to_browse(host):
     pages = {
         name: LexborHTMLParser((out / name).read_text()) for name in ("index.html", "player2.html", "player3.html")
     }
-    links = {link.attributes["href"] for page in pages.values() for link in page.css("a")}
+    links = {link.attributes["href"] for each in pages.values() for link in each.css("a")}
     assert {f"mails/{path.name}" for path in out.glob("mails/*.txt")} | {"game.html", *pages} <= links
     assert all((out / link).exists() for link in links if not link.startswith(("#", "mailto:")))
 

@@ -66,14 +66,28 @@ def run_without_a_yes(script):
     return [each for each in typed if not (script.unread and isinstance(each, Request))]
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
-def test_no_part_of_our_mail_runs_however_it_is_wrapped_and_stripped(language):
+def assert_none_runs(texts):
     situation = Situation(is_game=lambda name: True)
-    for paragraph in paragraphs(language):
+    for paragraph in texts:
         for lines in wrappings(paragraph):
             script = read_script(lines, situation, wrapped=False, most=999)
             is_pasted_example = len(lines) == 1 and re.fullmatch(r"[“«][^“«]*[”»]( \(.*\))?", paragraph)
             assert run_without_a_yes(script) == [] or is_pasted_example, lines
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_no_plan_runs_however_it_is_wrapped_and_stripped(language):
+    plans = [
+        each for each in paragraphs(language) if re.search(r"[“«]\s?(Bid \$|Buy|Sell|Offrir|Acheter|Vendre)", each)
+    ]
+    assert len(plans) > 10
+    assert_none_runs(plans)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_nor_does_any_other_part_of_our_mail(language):
+    assert_none_runs(paragraphs(language))
 
 
 @pytest.mark.parametrize("marks", ['""', "??"])
