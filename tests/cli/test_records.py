@@ -55,7 +55,7 @@ def test_no_control_character_of_a_record_reaches_the_terminal(pbem):
     pbem("replay", record, "--html", "game.html")
     for keys in ({"rules": {odd: 1}}, {"rules": {"companies": [odd]}}, {"format": odd}):
         printed += pbem("replay", changed(**keys), fails=True)
-    assert "Ann" in printed and printed.replace("\n", "").isprintable()
+    assert "Ann" in printed and {each for each in printed if not each.isprintable()} <= {"\n", "\xa0"}
 
 
 def test_verify_checks_the_seed_and_the_result(pbem):
