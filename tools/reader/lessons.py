@@ -97,8 +97,9 @@ def _wishes(passage: Passage, meant: list[Wish]) -> Iterator[Lesson]:
         if wish.verb in CARDS:
             wanted[subject] = replace(wish, number=sum(each.subject == subject for each in meant))
     dropped = [each for each in waiting if each.subject not in wanted]
+    added = wanted.keys() - {each.subject for each in waiting}
     for old in waiting:
-        yield Lesson("stay", choices.stay_options(passage, old), [old not in dropped])
+        yield Lesson("stay", choices.stay_options(passage, old, added), [old not in dropped])
         if old not in dropped and sum(each.subject == old.subject for each in waiting) == 1:
             yield from _size_and_limit(passage, wanted[old.subject], place_of(passage, old), old, None)
     placed = []

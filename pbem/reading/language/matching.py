@@ -200,6 +200,7 @@ class Matcher:
         if verb.name in TALK:
             text = self.text[self.tokens[at].start :]
             is_to_all = verb.argument is Argument.TEXT and plain(self.typed(0, at + 1)) not in KEYWORDS
+            is_to_all = is_to_all and not (at == 1 and is_common_word(self.tokens[at].text))  # as in "say I sell"
             has_listener = verb.argument is not Argument.TEXT and self._name_ends(at, must_be_known=False)
             has_figure = any(each.value.isdigit() for each in self.tokens[at:])  # it may be a sealed order
             return [(size, (("argument", text), *_UNSURE))] if (is_to_all or has_listener) and not has_figure else []
@@ -236,7 +237,9 @@ class Matcher:
             )
         else:
             looks_right = typed.istitle() and not any(map(is_known_word, words))
-        return () if keyword and looks_right and is_plain and not self.tokens[at].gap else _UNSURE
+        if keyword and looks_right and is_plain and not self.tokens[at].gap:
+            return ()
+        return None if keyword and kind == "GAME" else _UNSURE
 
     def _keyword_before(self, verb: Verb, at: int) -> str:
         """As typed, if the words before this place end in one."""

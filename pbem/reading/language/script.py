@@ -9,7 +9,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.engine.orders import Pass, parse_order
+from pbem.engine.orders import Order, Pass, parse_order
 from pbem.reading.commands import (
     Command,
     NotAllowed,
@@ -30,7 +30,7 @@ from pbem.reading.language.matching import TALK
 from pbem.reading.language.meaning import Clash
 from pbem.reading.language.mistakes import checked, is_beyond_guessing, mistake_in
 from pbem.reading.language.reasons import Misread, Unclear
-from pbem.reading.language.sentences import Sentence, closing_of, sentences_of
+from pbem.reading.language.sentences import ORDER_CLASSES, Sentence, closing_of, sentences_of
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import COMPANY
 from pbem.reading.language.turn import is_part_of, merged
@@ -158,30 +158,46 @@ class _Reader:
         passage = self._passage(others)
         if passage and (all(each.clauses for each in others) or not may_bear(passage)):
             return self._as_script(typed, question)
-        guess = self._guess(self.sentences, may_look_up=False)
-        guessed, orders = orders_among((guess and guess.corrected()) or ()), orders_among(typed.commands)
-        if guessed and not (self.situation.turn or any(each.has("takes_back") for each in self.unread)):
-            guessed = guessed if is_part_of(orders, guessed) else merged(orders, guessed, adds=False)
-        if guess and guessed not in ([], orders):
+        orders = orders_among(typed.commands)
+        guessed = self._corrected(orders)
+        if guessed and guessed != orders:
             requests = [each for each in typed.commands if isinstance(each, Request) and each.verb != "YES"]
-            return Script([replace(guess.problems[0], fix=(*requests, *guessed))])
-        self.guessed = []
+            self.guessed = self.unread
+            return Script([Proposal(self._line(self.unread), Misread.GUESSED, fix=(*requests, *guessed))])
         if mistakes := self._mistakes(self.unread):
             return Script([*typed.said, *mistakes])
         if typed.turns:
             return self._as_script(typed)
+        if any(each.has("takes_back swaps") and each.speaks_of_orders for each in self.unread) and not guessed:
+            return Script([*typed.said, Unreadable(self._line(self.unread), Misread.MAY_CHANGE_ORDERS)])
         further = [each for each in requests_in(self.sentences, self.situation) if each not in typed.commands]
         problem = Proposal(self._line(self.unread), Misread.MAY_CHANGE_ORDERS, fix=(*typed.commands, *further))
         return Script([problem], question=question)
 
-    def _guess(self, sentences: Sequence[Sentence], may_look_up: bool = True) -> Script | None:
+    def _corrected(self, orders: Sequence[Order]) -> list[Order] | None:
+        """The turn that the whole mail seems to mean. Words under the typed orders are read as an amendment of them."""
+        last = max(at for at, each in enumerate(self.sentences) if each.commands)
+        is_below = orders and all(each in self.sentences[last:] for each in self.unread)
+        passage = self._passage(self.unread if is_below else self.sentences)
+        if passage and is_below:
+            passage = Passage(passage.sentences, replace(self.situation, draft=tuple(orders)))
+        try:
+            guessed = likeliest_turn(passage) if passage and kind_of(passage) == "ORDERS" else None
+        except Unclear:
+            return None
+        may_drop = is_below or self.situation.turn or any(each.has("takes_back") for each in self.unread)
+        return (
+            guessed if not guessed or may_drop or is_part_of(orders, guessed) else merged(orders, guessed, adds=False)
+        )
+
+    def _guess(self, sentences: Sequence[Sentence]) -> Script | None:
         passage = self._passage(sentences)
         if passage is None:
             return None
         kind = kind_of(passage)
         requests = requests_in(sentences, self.situation)
         if kind.split()[0] in _LOOK_UPS and not requests:
-            return self._look_up(kind, passage) if may_look_up else None
+            return self._look_up(kind, passage)
         commands = [*requests, *(each for each in self._commands(kind, passage, requests) if each not in requests)]
         if not commands:
             return None
@@ -259,7 +275,7 @@ class _Reader:
         if sentence.clauses is not None:
             return not sentence.commands and any(clause.has("talk") for clause in sentence.clauses)
         kinds = {token.kind for token in sentence.tokens if token.value}
-        is_remark = len(sentence.tokens) > 3 and not sentence.has("buy_word sell_word up_word down_word")
+        is_remark = len(sentence.tokens) > 3 and not sentence.has(ORDER_CLASSES)
         is_question = "?" in sentence.ending and self.is_answered
         return sentence not in self.guessed and not is_question and (not kinds or (kinds == {COMPANY} and is_remark))
 

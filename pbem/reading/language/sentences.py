@@ -26,6 +26,7 @@ _ONE_WORD = re.compile(r"([^\W\d_]+) ")
 _ORDER_IN_TALK = re.compile(r"(?<=[;.!?]) ?(?=[^\W\d_])")
 _REFERENCE = re.compile(rf"(?:\S+ ?: ?)?{TOKEN.pattern}", re.IGNORECASE)
 _QUOTED = re.compile(rf"[{''.join(QUOTES)}] ?([^{''.join(QUOTES)}]{{1,200}}?) ?[{''.join(QUOTES)}](?: \([^()]*\))?\.?")
+ORDER_CLASSES = "buy_word sell_word up_word down_word"
 _NARROWEST_WRAP, _WIDEST_WRAP = 60, 80
 
 
@@ -57,6 +58,10 @@ class Sentence:
     @property
     def has_orders(self) -> bool:
         return any(clause.role in ORDERS for clause in self.commands)
+
+    @property
+    def speaks_of_orders(self) -> bool:
+        return any(token.value for token in self.tokens) or self.has(ORDER_CLASSES)
 
     def has(self, classes: str) -> bool:
         """Whether it holds a word of any of these classes."""

@@ -106,10 +106,14 @@ def _is_short_form(sentence: Sentence) -> bool:
 
 
 def _once_each(said: list[Said], clauses: Sequence[Clause]) -> list[Said]:
-    """People say yes, no or that they pass twice over."""
-    repeated: list[Command] = [Request("YES"), Request("NO"), *([Pass()] if _is_pass_in_prose(clauses) else [])]
-    commands = [each.command for each in said]
-    return [it for at, it in enumerate(said) if it.command not in repeated or it.command not in commands[:at]]
+    """People say yes, or that they pass, twice over."""
+    once: dict[object, Said] = {}
+    for at, each in enumerate(said):
+        if each.command == Pass():
+            once.setdefault("" if _is_pass_in_prose(clauses) or len(each.line.split()) > 1 else at, each)
+        else:
+            once.setdefault(each.command if isinstance(each.command, Request) and not each.command.args else at, each)
+    return list(once.values())
 
 
 def _is_pass_in_prose(clauses: Sequence[Clause]) -> bool:
@@ -125,7 +129,11 @@ def _has_a_loose_word(sentence: Sentence) -> bool:
     for before, clause in zip((None, *clauses), clauses, strict=False):
         if clause.role == "YES":
             return sentence.has_orders
-        if clause.role not in VERBS or clause.role in (*ORDERS, "TRY") or clause.end - clause.start != 1:
+        if (
+            clause.role not in VERBS
+            or clause.role in (*ORDERS, "TRY", "CANCEL", "UNDO")
+            or clause.end - clause.start != 1
+        ):
             continue
         token = sentence.tokens[clause.start]
         is_alone = (len(clauses) == 1 and not sentence.ending) or ";" in sentence.text

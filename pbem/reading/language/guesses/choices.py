@@ -1,6 +1,6 @@
 """The questions that a guess is made of. Each is a list of options; the same lists serve to learn the weights."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from pbem.engine.orders import Bid
 from pbem.reading.language.guesses.passage import LARGEST_COUNT, MARKS, Passage
@@ -66,7 +66,11 @@ def deed_options(passage: Passage, verb: str, company: str) -> list[Option[int |
         for at in passage.tagged("everything", "rest_stands", "card"):
             options.append(Option(at, f"{verb} of all", passage.around(at) | passage.all_tags | state))
     if any(each.company == company for each in waiting):
-        turned = {each for each in with_state if each.startswith("has")} | {f"waiting={min(len(waiting), 3)}"}
+        turned = (
+            {each for each in with_state if each.startswith("has")}
+            | passage.whole
+            | {f"waiting={min(len(waiting), 3)}"}
+        )
         old = next(each for each in waiting if each.company == company)
         turned |= passage.close("it", _references(passage, old)) | {f"others={bool(passage.mentions)}"}
         options.append(Option(UNNAMED, f"{verb} turned", frozenset(turned)))
@@ -82,8 +86,8 @@ def _references(passage: Passage, wish: Wish) -> list[int]:
     return passage.tagged({"BUY": "purchase", "SELL": "sale"}.get(wish.verb, "card"), *places)
 
 
-def stay_options(passage: Passage, wish: Wish) -> list[Option[bool]]:
-    """Does this waiting order stay? That rests on what is said of it, or else of the others."""
+def stay_options(passage: Passage, wish: Wish, added: Collection[tuple[str, str]]) -> list[Option[bool]]:
+    """Does this waiting order stay? That rests on what is said of it or of the others, and on what is added."""
     waiting = wishes_of(passage.situation.turn)
     named, meant = passage.mentions.get(wish.company, []), _references(passage, wish)
     sort = "card" if wish.verb in CARDS else "trade"
@@ -103,6 +107,12 @@ def stay_options(passage: Passage, wish: Wish) -> list[Option[bool]]:
         features |= _crossed(f"unnamed named={bool(passage.mentions)}", passage.all_words) | _crossed(
             "unnamed", passage.whole
         )
+    ways = {
+        f"added {verb == wish.verb} {company == wish.company} {(verb in CARDS) == (sort == 'card')}"
+        for verb, company in added
+    }
+    for way in ways or ["nothing added"]:
+        features |= _crossed(f"{way} named={bool(named)}", passage.all_words)
     features |= {state, f"{state} meant={bool(meant)}"} | _crossed(state, passage.all_tags)
     return [Option(False), Option(True, "stays", frozenset(features))]
 

@@ -14,9 +14,11 @@ from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_fir
 
 LEAST_CHANCE = 0.3
 """Of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
+_TO_CANCEL = 0.7
 _LEAST_DOUBT = 0.25
-_ORDERS_FROM = 0.15
+_ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
 _BEARS_FROM = 0.1
+_OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
 
 
 def kind_of(passage: Passage) -> str:
@@ -27,15 +29,21 @@ def kind_of(passage: Passage) -> str:
     for kind, chance in found.items():
         families[kind.split()[0]] = families.get(kind.split()[0], 0) + chance
     family = max(families, key=families.__getitem__)
-    if family in ("ASK", "CHAT") and families["ORDERS"] >= _ORDERS_FROM:
-        return "ORDERS"
+    if family in ("ASK", "CHAT"):  # to be asked back or answered costs a player less than to be refused
+        other = max(families.keys() - {"ASK", "CHAT"}, key=lambda each: (families[each], each))
+        family = other if families[other] >= (_ORDERS_FROM if other == "ORDERS" else _OTHERS_FROM) else family
     return max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
 
 
 def may_bear(passage: Passage) -> bool:
-    """Whether the unmatched words may change the matched commands. A retraction or a condition always may."""
+    """Whether the unmatched words may change the matched commands.
+
+    A retraction, a condition, a quotation, a company or an amount always may.
+    """
     unread = [word for word in passage.words if not word.is_matched]
-    is_plain = any(not word.tags.isdisjoint(("takes_back", "condition")) or word.text == '"' for word in unread)
+    is_plain = any(
+        word.tags & {"takes_back", "condition"} or word.text in ('"', "#company", "#amount") for word in unread
+    )
     return is_plain or chances(choices.bearing_options(passage))[True] >= _BEARS_FROM
 
 
@@ -53,7 +61,9 @@ def likeliest_turn(passage: Passage) -> list[Order] | None:
         second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT)
-    return sales_first([*bid, *orders_of(wishes, view)], view) if chance >= LEAST_CHANCE else None
+    if chance < (LEAST_CHANCE if wishes or bid else _TO_CANCEL):
+        return None
+    return sales_first([*bid, *orders_of(wishes, view)], view)
 
 
 def new_slots(passage: Passage) -> Iterator[tuple[str, str]]:
@@ -96,13 +106,10 @@ class _Guess:
     def wishes(self) -> list[Wish]:
         passage = self.passage
         waiting = wishes_of(passage.situation.turn)
-        dropped = [wish for wish in waiting if not self.answer(choices.stay_options(passage, wish))]
+        deeds = {slot: at for slot in new_slots(passage) if (at := self._deed(*slot)) is not None}
+        dropped = [wish for wish in waiting if not self.answer(choices.stay_options(passage, wish, deeds))]
         kept = [self._sized(old, place_of(passage, old), old, None) for old in without(waiting, dropped)]
-        new = [
-            (at, self._sized(Wish(verb, company), at, None, replaced_by(verb, company, dropped)))
-            for verb, company in new_slots(passage)
-            if (at := self._deed(verb, company)) is not None
-        ]
+        new = [(at, self._sized(Wish(*slot), at, None, replaced_by(*slot, dropped))) for slot, at in deeds.items()]
         new.sort(key=lambda each: each[0])
         added = [wish for _, wish in new[:1]]
         for (first, before), (second, wish) in pairwise(new):
@@ -112,10 +119,15 @@ class _Guess:
         return [*kept, *added]
 
     def _deed(self, verb: str, company: str) -> int | None:
-        found = chances(choices.deed_options(self.passage, verb, company))
+        """Of a deed and its opposite, at one place, only the likelier is taken."""
+        found, opposite = (
+            chances(choices.deed_options(self.passage, each, company)) for each in (verb, _OPPOSITE[verb])
+        )
         against = found.pop(None)
-        places = {max(found, key=found.__getitem__): 1 - against} if found else {}
-        return self._take({None: against} | places)
+        at = max(found, key=found.__getitem__, default=None)
+        if at is None or (opposite.get(at, 0) > found[at] and (_OPPOSITE[verb], company) in new_slots(self.passage)):
+            return None
+        return self._take({None: against, at: 1 - against})
 
     def _sized(self, wish: Wish, at: int, old: Wish | None, gone: Wish | None) -> Wish:
         size, number = self.answer(choices.size_options(self.passage, wish.verb, at, old, gone))
