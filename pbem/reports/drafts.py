@@ -55,16 +55,16 @@ def draft_of(view: View, orders: Sequence[Order]) -> Draft:
 
 
 def _asked_prices(view: View, orders: Sequence[Order]) -> list[tuple[Buy | Sell, list[int]]]:
-    """Each first-choice trade with the price of each of its shares, as if cash and limits were no bar."""
+    """Each first-choice trade with the price of each of its shares, as if there were cash enough."""
     prices, found = view.board.rules.share_prices, []
     out = {company: sum(shares) for company, shares in view.board.shares.items()}
     for trade in (trades[0] for trades in map(trades_of, orders) if trades):
         at = out[trade.company]
         if isinstance(trade, Buy):
-            each = list(prices[at : at + trade.count])
+            each = [price for price in prices[at : at + trade.count] if price <= (trade.limit or price)]
         else:
             count = min(trade.count or len(prices), view.holding(trade.company), at)
-            each = list(reversed(prices[at - count : at]))
+            each = [price for price in reversed(prices[at - count : at]) if price >= (trade.limit or 0)]
         out[trade.company] += len(each) if isinstance(trade, Buy) else -len(each)
         found.append((trade, each))
     return found

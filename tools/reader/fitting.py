@@ -36,7 +36,7 @@ def fit(lessons: Sequence[Lesson], restraint: float) -> dict[str, dict[str, floa
     share = is_right / np.bincount(lesson_of, is_right)[lesson_of]
     seen, seen_right = by_feature_and_kind(np.ones(len(options))), by_feature_and_kind(share)
     is_free = (seen_right > 1.01) | (seen >= (2 if len(kinds) < 10 else _COMMON))
-    used = is_free.any(axis=1)
+    used = np.count_nonzero(is_free, axis=1) > 0
     has, is_free, kept = has[:, used], is_free[used], [name for name, at in names.items() if used[at]]
     table = np.zeros(is_free.shape)
 

@@ -37,6 +37,8 @@ def _amended_wishes(wishes: list[Wish], clause: Clause) -> list[list[Wish]]:
     def each_changed(candidates: Sequence[Wish], **changes: object) -> list[list[Wish]]:
         return [[replace(it, **changes) if it is old else it for it in wishes] for old in candidates]  # type: ignore[arg-type]
 
+    if clause.role == "drop" and (place := clause.get("place")):
+        return [without(wishes, wishes[-1:] if place == "last" else wishes[int(place) - 1 : int(place)])]
     if clause.role == "drop":
         return [without(wishes, [it for it in wishes if it.company == company and verb in ("", it.verb)])]
     if clause.role == "unlimit":

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from pbem.reading.language.arguments import read_argument
 from pbem.reading.language.patterns import Choice, Found, Mark, Match, Node, Series, Slot, parse
-from pbem.reading.language.requests import read_argument
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import ADDRESS, COMPANY, MONEY, WORD, number_at, tokenize
 from pbem.reading.language.vocabulary import (

@@ -62,6 +62,9 @@ class Meaning:
         verb, size = clause.role, clause.get("size") or "exactly"
         if verb == "item":
             verb, size = _inherited(clause, before)
+        if clause.has("kept"):
+            every = _for_every_company(verb, self.situation.view)
+            return [each for each in every if each.company not in clause.all("company")]
         if len(set(clause.all("company"))) > 1 or len(set(clause.all("count"))) > 1:
             raise Clash
         if is_fallback and not (before and before.verb in TRADES and verb in TRADES):

@@ -7,9 +7,9 @@ from pbem.engine.legality import Illegal, against_rules
 from pbem.engine.orders import Bid
 from pbem.engine.rules import Rules
 from pbem.reading.commands import Ambiguous, Entry, NotAllowed, Problem, Proposal, Request, Said, Unreadable
+from pbem.reading.language.arguments import read_argument
 from pbem.reading.language.matching import ORDERS
 from pbem.reading.language.reasons import Misread
-from pbem.reading.language.requests import read_argument
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.tokens import COMPANY, NUMBER, WORD
 from pbem.reading.language.vocabulary import KEYWORDS, is_known_word
@@ -19,7 +19,7 @@ from pbem.verbs import VERBS, Argument
 _BAD_ORDER = {"BID": Misread.BAD_BID, "BUY": Misread.BAD_BUY, "SELL": Misread.BAD_SELL}
 _BAD_ORDER |= dict.fromkeys(("RAISE", "LOWER"), Misread.BAD_CARD)
 _LONGEST_SHORT_FORM = 6
-_SUM = re.compile(r"[0-9][-+.][0-9]{1,2}\b| -[0-9]")
+_SUM = re.compile(r"[0-9][-+.][0-9]{1,2}\b| -[0-9]|[0-9]{10}|^\S+ [0-9]+ (?:or|ou) [0-9]")
 
 
 def is_beyond_guessing(sentence: Sentence) -> bool:

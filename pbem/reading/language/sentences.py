@@ -71,6 +71,18 @@ class Sentence:
         clauses = (clause._replace(found=(*clause.found, ("mark", "unsure"))) for clause in self.clauses or ())
         return replace(self, clauses=tuple(clauses) or None)
 
+    def without_soft_answers(self) -> "Sentence":
+        """Where nothing was asked, a soft yes or no such as "ok" is a mere courtesy."""
+        soft = [clause for clause in self.commands if clause.has("soft")]
+        if not soft:
+            return self
+        clauses = (each._replace(role="courtesy") if each in soft else each for each in self.clauses or ())
+        return replace(self, clauses=tuple(clauses) if soft == self.commands else None)
+
+
+def line_of(sentences: Sequence[Sentence]) -> str:
+    return " ".join(each.text for each in sentences)
+
 
 def sentences_of(lines: Sequence[str], situation: Situation, wrapped: bool) -> list[Sentence]:
     """`wrapped` says that the mail program may have broken long lines."""
@@ -88,11 +100,12 @@ def sentences_of(lines: Sequence[str], situation: Situation, wrapped: bool) -> l
 
 
 def closing_of(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Those under the name that ends the writer's own words, unless they take something back."""
+    """Those under the name that ends the writer's own words, unless they may be an afterthought."""
     for at, each in enumerate(sentences[1:], 1):
         is_name = each.clauses and not each.commands and each.clauses[-1].role == "name"
         if is_name and not any(later.commands for later in sentences[at:]):
-            return [later for later in sentences[at + 1 :] if not later.has("takes_back personal")]
+            below = (it for it in sentences[at + 1 :] if not it.has("personal"))
+            return [it for it in below if not footers.may_correct(it.text, it.tokens, is_short=len(it.tokens) <= 4)]
     return []
 
 

@@ -53,11 +53,14 @@ def read_typed(sentences: Sequence[Sentence], situation: Situation, *, has_other
     said = _once_each([Said(line, command) for line, command in meaning.commands()], clauses)
     commands = [each.command for each in said]
     is_short_form = all(map(_is_short_form, sentences))
-    _check_together(commands, clauses, is_short_form)
+    _check_together(commands, clauses)
     if len(commands) > 1 and any(_has_a_loose_word(each) for each in sentences):
         raise Clash
-    doubt = Misread.GUESSED if any(clause.has("unsure") for clause in clauses) else None
     orders, adds = orders_among(commands), any(clause.has("adds") for clause in clauses)
+    if not is_short_form and _says_twice(orders, clauses) and (has_other_text or not _is_a_list(sentences)):
+        raise Clash
+    is_unsure = any(clause.has("unsure") for clause in clauses) or (not is_short_form and _says_twice(orders, clauses))
+    doubt = Misread.GUESSED if is_unsure else None
     line = " ".join(sentence.text for sentence in sentences if sentence.commands)
 
     is_yes = Request("YES") in commands and bool(situation.draft)
@@ -143,7 +146,7 @@ def _has_a_loose_word(sentence: Sentence) -> bool:
     return False
 
 
-def _check_together(commands: Sequence[Command], clauses: Sequence[Clause], is_short_form: bool) -> None:
+def _check_together(commands: Sequence[Command], clauses: Sequence[Clause]) -> None:
     """Raises `Clash` if a later command may be meant to take an earlier one back."""
     orders = orders_among(commands)
     first_order = commands.index(orders[0]) if orders else len(commands)
@@ -155,10 +158,15 @@ def _check_together(commands: Sequence[Command], clauses: Sequence[Clause], is_s
     settings = [each for each in set(commands) if isinstance(each, Request) and verb_of(each).topic is Topic.SETTINGS]
     if len(settings) > len({each.verb for each in settings}):
         raise Clash
-    if is_short_form:
-        return
+
+
+def _is_a_list(sentences: Sequence[Sentence]) -> bool:
+    return all(len(each.clauses or ()) == 1 and not each.ending for each in sentences if each.commands)
+
+
+def _says_twice(orders: Sequence[Order], clauses: Sequence[Clause]) -> bool:
+    """Whether a later order may be meant in place of an earlier one."""
     trades = [wish.subject for wish in wishes_of([each for each in orders if not isinstance(each, Influence)])]
     cards = {(each.company, each.move) for each in orders if isinstance(each, Influence)}
     says_twice = len(trades) > len(set(trades)) or len(cards) > len({company for company, _ in cards})
-    if says_twice or (Pass() in orders and len(set(orders)) > 1 and _is_pass_in_prose(clauses)):
-        raise Clash
+    return says_twice or (Pass() in orders and len(set(orders)) > 1 and _is_pass_in_prose(clauses))

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
-from pbem.reading.language.requests import GAME_NAME
+from pbem.reading.language.arguments import GAME_NAME
 from pbem.referee.caller import Caller, Refusal, Refused
 from pbem.referee.changes import Changed
 from pbem.referee.commands.run import run_commands

@@ -9,10 +9,10 @@ from pbem.reading.message.tokens import tokens_in
 from pbem.referee.changes import Changes, note
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
-from pbem.referee.inbound.lost_tokens import LOST
 from pbem.referee.offers import Offer
 from pbem.reports.views import NoteKind
 from pbem.store import withdrawals
+from pbem.store.replaced import LOST
 from pbem.store.tables import Token
 from pbem.verbs import VERBS, Reach, Topic, verb_of
 

@@ -10,9 +10,11 @@ from pbem.reading.language.guesses import choices
 from pbem.reading.language.guesses.choices import UNNAMED
 from pbem.reading.language.guesses.passage import LARGEST_COUNT, Passage
 from pbem.reading.language.guesses.weights import Option, T, best, chances, table
+from pbem.reading.language.reasons import Unclear
 from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
 
-LEAST_CHANCE = 0.3
+LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
+LEAST_CHANCE = 0.5
 """Of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
 _TO_CANCEL = 0.7
 _LEAST_DOUBT = 0.25
@@ -31,7 +33,9 @@ def kind_of(passage: Passage) -> str:
     family = max(families, key=families.__getitem__)
     if family in ("ASK", "CHAT"):  # to be asked back or answered costs a player less than to be refused
         other = max(families.keys() - {"ASK", "CHAT"}, key=lambda each: (families[each], each))
-        family = other if families[other] >= (_ORDERS_FROM if other == "ORDERS" else _OTHERS_FROM) else family
+        is_mere_remark = family == "CHAT" and other in LOOK_UPS and passage.words[-1].text != "?"
+        if families[other] >= (_ORDERS_FROM if other == "ORDERS" else _OTHERS_FROM) and not is_mere_remark:
+            family = other
     return max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
 
 
@@ -64,6 +68,13 @@ def likeliest_turn(passage: Passage) -> list[Order] | None:
     if chance < (LEAST_CHANCE if wishes or bid else _TO_CANCEL):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
+
+
+def turn_or_nothing(passage: Passage) -> list[Order] | None:
+    try:
+        return likeliest_turn(passage)
+    except Unclear:
+        return None
 
 
 def new_slots(passage: Passage) -> Iterator[tuple[str, str]]:

@@ -1,11 +1,12 @@
 """The sentences of a mail as one row of words, and the features that describe a place in it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from pbem.reading.language.matching import Matcher
+from pbem.reading.language.matching import TALK, Matcher
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import ADDRESS, COMPANY, MONEY, WORD, Token, number_at
@@ -20,6 +21,8 @@ from pbem.reading.language.vocabulary import (
 
 MARKS = (".", "?", ":", ",")
 LARGEST_COUNT = 20
+_MOST_TOKENS = 400
+_CLOCK = re.compile(r"[0-9]:[0-9]{2}\b")
 _TELLING = (*ORDER_VERBS, *members_of("everything", "but", "adds", "option"))
 _STEM = 6
 """So many letters of a word count, so that its forms share their weights."""
@@ -147,6 +150,12 @@ class Passage:
         return {f"verb{step:+}:none"}
 
 
+def passage_of(sentences: Sequence[Sentence], situation: Situation) -> Passage | None:
+    """Of all but the talk. None if that is nothing, or too long to guess at."""
+    own = [each for each in sentences if not any(clause.role in TALK for clause in each.commands)]
+    return Passage(own, situation) if 0 < sum(len(each.tokens) or 1 for each in own) <= _MOST_TOKENS else None
+
+
 def _words(sentence: Sentence, situation: Situation) -> Iterator[Word]:
     tokens, is_matched = sentence.tokens, sentence.clauses is not None
     classes = classes_of([token.text for token in tokens])
@@ -161,7 +170,8 @@ def _words(sentence: Sentence, situation: Situation) -> Iterator[Word]:
         number, end = number_at(tokens, at) or (None, at + 1)
         company = token.value if token.kind == COMPANY else _described(classes[at : at + 2], situation)
         if number is not None:
-            is_small = number <= LARGEST_COUNT and token.kind != MONEY
+            is_minutes = _CLOCK.match(sentence.text, max(token.start - 2, 0))
+            is_small = (number <= LARGEST_COUNT or is_minutes) and token.kind != MONEY
             text = "#amount" if not is_small else "#count" if token.value or number > 1 else token.text
             yield Word(text, frozenset({*tags, f"={number}" if number < 4 else "=more"}), "", number, is_matched)
         elif company or (company := _slip_for_company(token, situation)):

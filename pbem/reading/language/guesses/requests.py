@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.reading.commands import Command, Request
+from pbem.reading.language.arguments import read_argument
 from pbem.reading.language.guesses.passage import slip_for
 from pbem.reading.language.matching import LONGEST, MAKE_A_GAME, ORDERS, Clause, Matcher
 from pbem.reading.language.meaning import request_of
-from pbem.reading.language.requests import read_argument
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import WORD

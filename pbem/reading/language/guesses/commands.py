@@ -1,0 +1,51 @@
+"""The commands that a whole mail most likely means. They are only ever proposed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.engine.orders import Order, Pass
+from pbem.reading.commands import Command
+from pbem.reading.language.amending import picked
+from pbem.reading.language.guesses.likeliest import kind_of, likeliest_option, likeliest_turn, turn_or_nothing
+from pbem.reading.language.guesses.passage import Passage, passage_of
+from pbem.reading.language.guesses.requests import request_with_argument
+from pbem.reading.language.sentences import Sentence, closing_of
+from pbem.reading.language.situation import Situation
+from pbem.reading.language.turn import is_part_of, merged, wishes_of
+from pbem.reading.language.typed import as_commands
+from pbem.verbs import VERBS, Reach, verb_of
+
+
+def guessed_commands(kind: str, passage: Passage, requests: Sequence[Command]) -> Sequence[Command]:
+    """What a mail of this kind asks for besides the requests that were found in it. Raises `Unclear`."""
+    situation = passage.situation
+    if kind == "OPTION" and situation.suggestions:
+        option = picked(situation.suggestions, likeliest_option(passage))
+        changed = Passage(passage.sentences, replace(situation, draft=tuple(option)))
+        return (passage.mentions and likeliest_turn(changed)) or option
+    if kind == "ORDERS" and not any(verb_of(each).reach is Reach.ENTRY for each in requests):
+        turn = likeliest_turn(passage)
+        return [] if turn is None or turn == list(situation.waiting) else as_commands(turn, situation.waiting)
+    if kind == "PASS":
+        return [Pass()]
+    answers_nothing = kind in ("YES", "NO") and situation.view and not situation.is_asked
+    if kind not in VERBS or requests or answers_nothing:
+        return []
+    request = request_with_argument(kind, [each for each in passage.sentences if each.clauses is None])
+    return [request] if request else []
+
+
+def corrected(orders: Sequence[Order], sentences: Sequence[Sentence], situation: Situation) -> list[Order] | None:
+    """The turn that typed orders and the words beside them seem to mean. Words under the orders amend them."""
+    closing = closing_of(sentences)
+    own = [each for each in sentences if each not in closing]
+    unread = [each for each in own if each.clauses is None]
+    last = max(at for at, each in enumerate(own) if each.commands)
+    if not unread:
+        return list(orders)
+    takes_back = any(each.has("takes_back") for each in unread)
+    is_below = (wishes_of(orders) or (orders and takes_back)) and all(each in own[last:] for each in unread)
+    passage = passage_of(unread, replace(situation, draft=tuple(orders))) if is_below else passage_of(own, situation)
+    turn = turn_or_nothing(passage) if passage and kind_of(passage) == "ORDERS" else None
+    may_drop = is_below or situation.turn or takes_back
+    return turn if not turn or may_drop or is_part_of(orders, turn) else merged(orders, turn, adds=False)
