@@ -1,4 +1,4 @@
-"""Takes a mail in pieces and keeps only what will be read, so that no large mail is ever held whole.
+"""Takes a mail in pieces and keeps only what will be read, so that no large mail is ever in memory whole.
 
 A small mail is kept as it came. Of a large one, the headers and boundaries stay, and so do its text, its small parts
 and the top of each attached mail. What breaks a limit is cut just past it, so that the reader still refuses it.
@@ -134,7 +134,7 @@ class _Text(_Body):
         return data
 
     def _without_pictures(self, text: bytes) -> bytes:
-        """The end is held back, as a picture may begin there or go on."""
+        """The end waits for the next piece, as a picture may begin there or go on."""
         text, start = self._unsearched + text, 0
         kept = []
         for picture in _PICTURE.finditer(text):
@@ -142,9 +142,9 @@ class _Text(_Body):
             if (start := picture.end()) == len(text):
                 self._unsearched = b"data:image/x;base64,"
                 return b"".join(kept)
-        held = max(start, len(text) - 40)
-        self._unsearched = text[held:]
-        return b"".join([*kept, text[start:held]])
+        cut = max(start, len(text) - 40)
+        self._unsearched = text[cut:]
+        return b"".join([*kept, text[start:cut]])
 
 
 class Trimmer:

@@ -21,7 +21,7 @@ def explain(session: Session, row: Incoming, policy: Policy) -> Iterator[tuple[s
     in_subject = read_commands(_of_subject(mail), rules, policy.limits).script
     guessed = [each for problem in in_subject.problems for each in problem.fix or () if not isinstance(each, Request)]
     is_unclear = in_subject.problems or in_subject.unread
-    holds_orders = _orders(in_subject) or guessed or (is_unclear and not mail.is_reply)
+    holds_orders = _orders(in_subject) or guessed or (is_unclear and not (mail.is_reply and token))
     yield "subject", "(not shown, as it may hold orders)" if holds_orders else mail.subject
     if token:
         yield "token", f"of a mail to {token.address}" + (f", for {token.step} of {game.name}" if game else "")

@@ -114,17 +114,17 @@ class _Trimming(SMTP):
 
 async def _data(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
     """The mail in pieces, up to the line with a lone dot, and without the dots that SMTP puts before a dot."""
-    held, lead = b"\r\n", 2  # so that the first line is like any other
+    carried, lead = b"\r\n", 2  # so that the first line is like any other
     while True:
         arrived = await reader.read(2**30)  # all that is there, so that what follows the mail can be put back
         if not arrived:
             raise ConnectionResetError
-        text, end, rest = (held + arrived).partition(_END)
+        text, end, rest = (carried + arrived).partition(_END)
         if end:
             text += b"\r\n"
         else:
             cut = len(text) - next(size for size in range(4, -1, -1) if text.endswith(_END[:size]))
-            text, held = text[:cut], text[cut:]
+            text, carried = text[:cut], text[cut:]
         if text:
             yield text.replace(b"\r\n.", b"\r\n")[lead:]
             lead = 0
