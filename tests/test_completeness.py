@@ -13,10 +13,10 @@ from pbem.engine.happenings import Happening
 from pbem.engine.reasons import Reason
 from pbem.reading.language.vocabulary import LANGUAGES, lacking
 from pbem.reading.mail import open_mail, read_commands
+from pbem.referee.changes import Told
 from pbem.referee.commands.run import handlers
 from pbem.reports import figures
 from pbem.reports.templating import BUILT_IN, built_in
-from pbem.reports.views import NoteKind
 from pbem.verbs import VERBS, Argument, Topic, Verb, typed_verbs, verb_of
 from tests.support.catalogues import translations, untranslated
 from tests.support.clients import mail_of
@@ -36,7 +36,7 @@ def wanted_sentences():
         *(f"help_{verb.name}" for verb in typed_verbs()),
         *(f"brief_{verb.name}" for verb in typed_verbs() if verb.is_basic),
         *(f"why_{reason}" for reasons in kinds_of(Reason) for reason in reasons),
-        *(f"note_{kind}" for kinds in kinds_of(NoteKind) for kind in kinds),
+        *(f"note_{kind}" for kind in Told),
     }
 
 

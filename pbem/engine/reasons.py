@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Reason(StrEnum):
-    """Why a line or a command is not carried out. Each module lists its own in a subclass.
+    """Why a line or a command is not carried out. The engine, the reader and the referee list theirs in subclasses.
 
     The sentence for `some_reason` is the macro `why_some_reason` in `templates/sentences/`.
     """

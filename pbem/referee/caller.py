@@ -32,22 +32,75 @@ class Refused(Exception):
         self.problems = problems
 
 
-class Denied(Reason):
-    """The reasons that many commands share."""
+class Why(Reason):
+    """The referee's reasons for a refusal."""
 
-    NO_GAME = auto()
-    NO_SUCH_GAME = auto()
-    NOT_SEATED = auto()
+    # Shared by many commands
+    ADDRESS_UNUSABLE = auto()
+    ALREADY_IN = auto()
+    ALREADY_STARTED = auto()
+    ASKED_ALREADY = auto()
+    NOTHING_TO_CONFIRM = auto()
     NOT_ORGANISER = auto()
     NOT_RUNNING = auto()
-    ALREADY_STARTED = auto()
-    ALREADY_IN = auto()
-    ASKED_ALREADY = auto()
-    NO_SUCH_PLAYER = auto()
+    NOT_SEATED = auto()
+    NO_GAME = auto()
     NO_ORDERS = auto()
-    NOTHING_TO_CONFIRM = auto()
-    ADDRESS_UNUSABLE = auto()
+    NO_SUCH_GAME = auto()
+    NO_SUCH_PLAYER = auto()
     TOO_MANY_INVITATIONS = auto()
+    # Answers to a mail
+    OTHERS_INVITATION = auto()
+    OTHERS_MAIL = auto()
+    STALE = auto()
+    YES_AND_ORDERS = auto()
+    YES_OR_NO = auto()
+    # Orders
+    ALONE = auto()
+    NOTHING_TO_UNDO = auto()
+    NOT_SILENT = auto()
+    NO_STANDING_ORDERS = auto()
+    ONE_GAME = auto()
+    TOO_LATE_TO_UNDO = auto()
+    TURN_PLAYED = auto()
+    UNDO_IS_OFF = auto()
+    UNDO_USED = auto()
+    # Setting a game up
+    BAD_RULE = auto()
+    GAME_TOO_LARGE = auto()
+    LEAVE_RUNNING = auto()
+    MAY_NOT_CREATE = auto()
+    NAME_TAKEN = auto()
+    NEVER_SEATED = auto()
+    NOT_A_COMPANION = auto()
+    NOT_A_GUEST = auto()
+    NOT_OVER = auto()
+    NO_SEAT_LEFT = auto()
+    REMATCHED = auto()
+    SEAT_COUNT = auto()
+    TOO_FEW_PLAYERS = auto()
+    TOO_LATE = auto()
+    TOO_LATE_BUT_FOR_A_BOT = auto()
+    TOO_MANY_GAMES = auto()
+    # Seats and the game's life
+    BAD_NAME = auto()
+    TOO_LATE_TO_ABANDON = auto()
+    WITHDRAWN = auto()
+    # Time
+    AWAY_BACKWARDS = auto()
+    AWAY_PAST = auto()
+    AWAY_USED = auto()
+    NOT_PAUSED = auto()
+    NOT_WAITED_FOR = auto()
+    NO_DEADLINE = auto()
+    NO_TIME_TO_GIVE = auto()
+    NUDGED_ALREADY = auto()
+    ON_A_BREAK = auto()
+    PERIOD_TOO_LONG = auto()
+    # Settings and talk
+    BAD_ARGUMENT = auto()
+    TALK_TOO_LONG = auto()
+    TOO_MUCH_TALK = auto()
 
 
 @dataclass
@@ -99,13 +152,13 @@ class Caller:
     def in_game(self) -> Table:
         table = self.table
         if table is None or not (self.is_host or self.member):
-            raise Refusal(Denied.NO_GAME)
+            raise Refusal(Why.NO_GAME)
         return table
 
     def seated(self) -> tuple[Table, Member]:
         table, member = self.in_game(), self.member
         if member is None or member.role != Role.PLAYER:
-            raise Refusal(Denied.NOT_SEATED)
+            raise Refusal(Why.NOT_SEATED)
         return table, member
 
     def check_allowed(self, verb: Verb) -> None:
@@ -114,7 +167,7 @@ class Caller:
             return
         table = self.seated()[0] if verb.who is Who.PLAYER else self.in_game()
         if verb.who is Who.ORGANISER and not self.is_host and table.game.organiser != self.address:
-            raise Refusal(Denied.NOT_ORGANISER)
+            raise Refusal(Why.NOT_ORGANISER)
         if table.game.status not in verb.when:
             is_too_late = verb.when == (Status.LOBBY,) and table.has_begun
-            raise Refusal(Denied.ALREADY_STARTED if is_too_late else Denied.NOT_RUNNING)
+            raise Refusal(Why.ALREADY_STARTED if is_too_late else Why.NOT_RUNNING)

@@ -6,12 +6,13 @@ They name games and members by id, so they stay good after a rollback.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum, auto
 from typing import Any
 
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import Offer
-from pbem.reports.views import Note, NoteKind
+from pbem.reports.views import Note
 from pbem.store.tables import Member
 
 
@@ -104,13 +105,120 @@ Change = Changed | NewClock | Entered | Send | Answer | ShowBoard | Note | Offer
 Changes = list[Change]
 
 
-def note(kind: NoteKind, **facts: Any) -> Note:
+class Told(StrEnum):
+    """The kinds of note. The sentence for `SOME_KIND` is the macro `note_some_kind` in `templates/sentences/`."""
+
+    # Answers to a mail
+    BOARD_ANSWER = auto()
+    DECLINED = auto()
+    KEPT_FOR_ITS_STEP = auto()
+    LEFT_AS_IT_WAS = auto()
+    NOT_A_PLAIN_YES = auto()
+    NO_ANSWER = auto()
+    NO_ORDERS = auto()
+    NO_TRIAL = auto()
+    RULE_ANSWER = auto()
+    SEAT_DECLINED = auto()
+    STOPPED = auto()
+    TALK = auto()
+    TOKEN_SPENT = auto()
+    TOO_MANY = auto()
+    UNPROVEN = auto()
+    UNREAD = auto()
+    YOU_DECLINED = auto()
+    # Orders
+    ALWAYS = auto()
+    ALWAYS_OFF = auto()
+    AUTO = auto()
+    CANCELLED = auto()
+    HELD_AFTER_UNDO = auto()
+    MAY_WAIT = auto()
+    OLDER = auto()
+    UNDONE = auto()
+    UNDO_OFF = auto()
+    UNDO_ON = auto()
+    WAITS_FOR_TURN = auto()
+    # Setting a game up
+    HINTS_OFF = auto()
+    HINTS_ON = auto()
+    INVITED = auto()
+    JOINED = auto()
+    NOT_INVITED = auto()
+    OTHER_LANGUAGE = auto()
+    PRACTICE = auto()
+    RULES_CHANGED = auto()
+    SEAT_ASKED = auto()
+    SEAT_GIVEN = auto()
+    STILL_INVITED = auto()
+    UNINVITED = auto()
+    WATCHER = auto()
+    WATCH_ASKED = auto()
+    YOU_WERE_UNINVITED = auto()
+    # Seats and the game's life
+    ABANDONED = auto()
+    ASLEEP = auto()
+    BACK = auto()
+    CARETAKER = auto()
+    HOLDER_ASKED = auto()
+    INVITATION_UNDELIVERED = auto()
+    LEAGUE = auto()
+    LEFT = auto()
+    NAMED = auto()
+    RENAMED = auto()
+    REPLACED = auto()
+    RESIGNED = auto()
+    RESTORED = auto()
+    TOOK_OVER = auto()
+    UNREACHABLE = auto()
+    YOU_LEFT = auto()
+    YOU_WERE_REPLACED = auto()
+    # Time
+    AWAY = auto()
+    AWAY_BOOKED = auto()
+    AWAY_CAPPED = auto()
+    AWAY_OFF = auto()
+    AWAY_REBOOKED = auto()
+    EXTENDED = auto()
+    FIXED_HOUR = auto()
+    GRACE = auto()
+    LEFT_ALONE = auto()
+    MISSED = auto()
+    MOVED = auto()
+    NEW_ORGANISER = auto()
+    NEW_RHYTHM = auto()
+    NOTICE_GIVEN = auto()
+    NUDGED = auto()
+    NUDGE_SENT = auto()
+    NUDGE_WAITS = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    WEEKENDS_OFF = auto()
+    WEEKENDS_ON = auto()
+    # Settings and talk
+    ADDRESS_ASKED = auto()
+    ADDRESS_CHANGED = auto()
+    ALIAS = auto()
+    CALENDAR_OFF = auto()
+    CALENDAR_ON = auto()
+    LANGUAGE = auto()
+    QUIET = auto()
+    QUIET_OFF = auto()
+    REPORTS_ALL = auto()
+    REPORTS_MINE = auto()
+    REPORTS_STEPS = auto()
+    SAY = auto()
+    TALK_SENT = auto()
+    TELL = auto()
+    TIMEZONE = auto()
+
+
+def note(kind: Told, **facts: Any) -> Note:
     return Note(kind, facts)
 
 
 def announcement(
     table: Table,
-    kind: NoteKind,
+    kind: Told,
     *,
     at_once: bool = False,
     author: Member | None = None,

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
-from enum import StrEnum
 from typing import Any
 
 from pbem.engine.orders import Order
@@ -101,13 +100,9 @@ class GameView:
         return View(self.board, self.seat, self.hand)
 
 
-class NoteKind(StrEnum):
-    """Each module lists its own in a subclass. The sentence for `some_kind` is `note_some_kind` in sentences/."""
-
-
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A short piece of news or an acknowledgement. Its kind is the value of a `NoteKind`."""
+    """A short piece of news or an acknowledgement. Its sentence is `note_` and its kind, in templates/sentences/."""
 
     kind: str
     facts: Mapping[str, Any] = field(default_factory=dict)

@@ -1,7 +1,6 @@
 """Makes the many databases that the tests open cheap. A server in a process of its own is untouched."""
 
 import gc
-import os
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,8 +8,6 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import event
 
 from pbem.store import database
-
-IN_CI = bool(os.environ.get("CI"))
 
 
 @cache
@@ -37,13 +34,3 @@ def speed_up():
     database.connect = connect_quickly
     gc.freeze()
     gc.set_threshold(20_000)
-
-
-def examples(count):
-    """For a costly property test. CI tries them all, and any other run a quarter."""
-    return count if IN_CI else max(count // 4, 2)
-
-
-def some(cases):
-    """Likewise for a long list: all of it in CI, and otherwise every fourth."""
-    return list(cases)[:: 1 if IN_CI else 4]

@@ -4,9 +4,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from pbem.engine.rules import Rules
 from pbem.store.tables import Alert
-from tests.support.quick import IN_CI
 from tests.support.world import World
 
 LONG_NAMES = (
@@ -31,7 +29,7 @@ def samples(language="en", players=2):
 
 def play_samples(world, names):
     people = [world.player(name, f"player{seat}@example.com") for seat, name in enumerate(names)]
-    ann, bob, *_ = world.start(people, pace="together", rules=Rules(years=3 if len(names) > 2 and not IN_CI else 5))
+    ann, bob, *_ = world.start(people, pace="together")
     found = {"first report": ann.last}
     found["trial"] = ann.replies("try\nbid 100\nbuy 9 steel max 1200")
     found["receipt"] = ann.replies("BID 100\nSELL 1 OIL\nWAIT\ntimezone Paris\nquiet 23-7\ncalendar on\nreports all")

@@ -9,8 +9,7 @@ from typing import Any
 from sqlalchemy import and_, func, or_
 from sqlmodel import Session, col, delete, select, update
 
-from pbem.referee.changes import Changed, Changes
-from pbem.referee.commands.talk import Told
+from pbem.referee.changes import Changed, Changes, Told
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.play.seats import hand_to_bot, withdraw

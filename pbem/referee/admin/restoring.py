@@ -5,14 +5,13 @@ Each withdrawal takes its turn among that mail. Nothing is sent until all are th
 """
 
 import json
-from enum import auto
 
 from sqlalchemy import func
 from sqlmodel import col, select
 
 from pbem.referee.admin.forgetting import erase, unseat
 from pbem.referee.caller import Caller
-from pbem.referee.changes import CatchUp, Changes, announcement
+from pbem.referee.changes import CatchUp, Changes, Told, announcement
 from pbem.referee.commands.addresses import move
 from pbem.referee.commands.settings import on_stop
 from pbem.referee.every_game import in_open_games
@@ -21,15 +20,10 @@ from pbem.referee.game import Table
 from pbem.referee.outbound.bulletins import audience
 from pbem.referee.schedule.deadlines import start_afresh
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import Role, Status
 from pbem.store import marks
 from pbem.store.tables import Bulletin, Game, Incoming, Person, Token, Withdrawal
 from pbem.store.withdrawals import Kind, digest, drop_waiting_mail
-
-
-class Told(NoteKind):
-    RESTORED = auto()
 
 
 def make_up_for_restore(tx: Transaction, *, has_read_mailbox: bool) -> bool:

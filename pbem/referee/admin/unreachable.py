@@ -1,7 +1,6 @@
 """Tells each game's organiser of a player or an invited person whom mail does not reach."""
 
 import re
-from enum import auto
 from functools import partial
 
 from sqlalchemy import or_
@@ -9,22 +8,17 @@ from sqlmodel import col, select
 
 from pbem.delivery.refusals import judge
 from pbem.reading.mail import open_mail
-from pbem.referee.changes import Changed, Changes, note, notice
+from pbem.referee.changes import Changed, Changes, Told, note, notice
 from pbem.referee.every_game import in_open_games
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import LASTS
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import Note, NoteKind
+from pbem.reports.views import Note
 from pbem.statuses import Control, Role, Status
 from pbem.store.tables import Game, Incoming, Member, Unreachable
 
 _MOST_LOOKED_AT = 50
-
-
-class Told(NoteKind):
-    INVITATION_UNDELIVERED = auto()
-    UNREACHABLE = auto()
 
 
 def tell_organisers(tx: Transaction) -> None:

@@ -1,30 +1,21 @@
 """A person's second address, and moving to a new one."""
 
-from enum import auto
-
 from sqlmodel import col, delete, select, update
 
 from pbem.reading.commands import Request
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, Entered, note, notice, own_question, question
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Entered, Told, note, notice, own_question, question
 from pbem.referee.commands.invitations import may_write_to
 from pbem.referee.league.scores import move_score
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.play.seats import sits_at
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import OPEN
 from pbem.store import withdrawals
 from pbem.store.tables import Bulletin, Game, Member, Person, Token
 
 _MOST_ALIASES = 5
 _MOVES_ALONG = ("name", "language", "zone", "utc_offset", "quiet", "calendar", "reports_wanted")
-
-
-class Told(NoteKind):
-    ADDRESS_ASKED = auto()
-    ADDRESS_CHANGED = auto()
-    ALIAS = auto()
 
 
 def add_alias(person: Person, address: str) -> None:
@@ -46,7 +37,7 @@ def on_address(caller: Caller, address: str) -> Changes:
 def on_ask_new_address(caller: Caller, address: str) -> Changes:
     _check_free(caller.tx, caller.address, address)
     if not may_write_to(caller, address):
-        raise Refusal(Denied.ADDRESS_UNUSABLE)
+        raise Refusal(Why.ADDRESS_UNUSABLE)
     offer = Offer((Request("MOVE", (caller.address,)),), caller.tx.now + LASTS, is_confirmation=True)
     return [question(address, offer, None, "address"), note(Told.ADDRESS_ASKED, address=address)]
 
@@ -56,7 +47,7 @@ def on_move(caller: Caller, old: str) -> Changes:
     tx, new = caller.tx, caller.address
     tables = tx.tables_of(old)
     if not tables:
-        raise Refusal(Denied.NOTHING_TO_CONFIRM)
+        raise Refusal(Why.NOTHING_TO_CONFIRM)
     _check_free(tx, old, new)
     move(tx, old, new)
     changed = note(Told.ADDRESS_CHANGED, address=new)
@@ -94,7 +85,7 @@ def move(tx: Transaction, old: str, new: str) -> None:
 def _check_free(tx: Transaction, old: str, new: str) -> None:
     tables = tx.tables_of(old)
     if not tables:
-        raise Refusal(Denied.NO_GAME)
+        raise Refusal(Why.NO_GAME)
     for table in tables:
         if table.member(new) or sits_at(tx, table, new, besides=table.member(old)):
-            raise Refusal(Denied.ADDRESS_UNUSABLE)
+            raise Refusal(Why.ADDRESS_UNUSABLE)

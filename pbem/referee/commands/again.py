@@ -1,19 +1,16 @@
 """The next game: the same table again, or practice against bots."""
 
 from datetime import timedelta
-from enum import auto
 
 from sqlmodel import select
 
-from pbem.engine.reasons import Reason
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, Entered, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Entered, Told, note
 from pbem.referee.commands.invitations import Guest, add_guests, fit_rematch
 from pbem.referee.commands.lobby import sit_down
 from pbem.referee.game import Table
 from pbem.referee.play.creating import next_name, own_table
 from pbem.referee.schedule.rhythm import copy_rhythm
-from pbem.reports.views import NoteKind
 from pbem.statuses import Role, Status
 from pbem.store.tables import Member
 
@@ -21,16 +18,6 @@ _SAME_IN_A_REMATCH = ("pace", "bot_level", "hints", "allows_undo", "is_practice"
 _PRACTICE_BOTS = 4
 _PRACTICE_WAITS = timedelta(days=60)
 """After so long without a move, a practice game is closed."""
-
-
-class Why(Reason):
-    NEVER_SEATED = auto()
-    NOT_OVER = auto()
-    REMATCHED = auto()
-
-
-class Told(NoteKind):
-    PRACTICE = auto()
 
 
 def on_rematch(caller: Caller) -> Changes:
@@ -43,7 +30,7 @@ def on_rematch(caller: Caller) -> Changes:
         raise Refusal(Why.NOT_OVER)
     own = old.member(caller.address)
     if own is None or own.role != Role.PLAYER:
-        raise Refusal(Denied.NOT_SEATED)
+        raise Refusal(Why.NOT_SEATED)
     earlier = None if old.game.rematch_id is None else tx.table(old.game.rematch_id)
     if earlier and (earlier.has_begun or earlier.game.status == Status.LOBBY):  # else it was called off before play
         return _join_rematch(caller, earlier)

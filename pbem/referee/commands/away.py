@@ -1,30 +1,12 @@
 """Holidays. A player has one that has begun and one that is booked ahead, and a new one replaces that of its kind."""
 
-from enum import auto
-
-from pbem.engine.reasons import Reason
 from pbem.reading.language.times import parse_absence
-from pbem.referee.caller import Caller, Refusal
-from pbem.referee.changes import Changes, announcement, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, announcement, note
 from pbem.referee.names import shown
 from pbem.referee.people import reader_of
 from pbem.referee.schedule.holidays import book, give_back
-from pbem.reports.views import NoteKind
 from pbem.store.tables.timing import Cause
-
-
-class Why(Reason):
-    AWAY_BACKWARDS = auto()
-    AWAY_PAST = auto()
-    AWAY_USED = auto()
-
-
-class Told(NoteKind):
-    AWAY = auto()
-    AWAY_BOOKED = auto()
-    AWAY_CAPPED = auto()
-    AWAY_OFF = auto()
-    AWAY_REBOOKED = auto()
 
 
 def on_away(caller: Caller, absence: str) -> Changes:

@@ -2,34 +2,16 @@
 
 import re
 from datetime import timedelta
-from enum import auto
 
-from pbem.engine.reasons import Reason
 from pbem.reading.language.times import parse_duration
-from pbem.referee.caller import Caller, Refusal
-from pbem.referee.changes import Changes, announcement
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, announcement
 from pbem.referee.schedule import pauses, rhythm
 from pbem.referee.schedule.deadlines import give_notice
-from pbem.reports.views import NoteKind
 from pbem.statuses import Status
 
 _HOUR = re.compile(r"([0-9]{1,2}):([0-5][0-9])")
 _LONGEST_PERIOD = timedelta(days=30)
-
-
-class Why(Reason):
-    NO_DEADLINE = auto()
-    NO_TIME_TO_GIVE = auto()
-    NOT_PAUSED = auto()
-    PERIOD_TOO_LONG = auto()
-
-
-class Told(NoteKind):
-    EXTENDED = auto()
-    NEW_RHYTHM = auto()
-    NOTICE_GIVEN = auto()
-    PAUSED = auto()
-    WEEKENDS_ON = auto()
 
 
 def on_deadline(caller: Caller, duration: str) -> Changes:
@@ -72,7 +54,7 @@ def on_weekends(caller: Caller, choice: str) -> Changes:
     if table.has_begun and table.game.weekends_off and choice == "ON":
         give_notice(caller.tx, table)
     table.game.weekends_off = choice == "OFF"
-    kind = rhythm.Told.WEEKENDS_OFF if choice == "OFF" else Told.WEEKENDS_ON
+    kind = Told.WEEKENDS_OFF if choice == "OFF" else Told.WEEKENDS_ON
     return [announcement(table, kind, at_once=True)] if table.has_begun else []
 
 

@@ -1,27 +1,13 @@
 """Letting the game go on without writing: the caretaker plays the seat, or one bid stands for every auction."""
 
-from enum import auto
-
 from pbem.engine.legality import against_rules
 from pbem.engine.orders import parse_order
-from pbem.engine.reasons import Reason
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, note
 from pbem.referee.play import seats
 from pbem.referee.schedule.holidays import is_away
 from pbem.referee.standing_orders import StandingOrders
-from pbem.reports.views import NoteKind
 from pbem.statuses import Control
-
-
-class Why(Reason):
-    NOT_SILENT = auto()
-
-
-class Told(NoteKind):
-    ALWAYS = auto()
-    ALWAYS_OFF = auto()
-    AUTO = auto()
 
 
 def on_auto(caller: Caller, name: str | None = None) -> Changes:
@@ -32,7 +18,7 @@ def on_auto(caller: Caller, name: str | None = None) -> Changes:
         own.missed = 0
         return [*(seats.hand_to_caretaker(table, own) if own.control == Control.PERSON else []), note(Told.AUTO)]
     if table.game.organiser != caller.address:
-        raise Refusal(Denied.NOT_ORGANISER)
+        raise Refusal(Why.NOT_ORGANISER)
     if player.control != Control.PERSON or not player.is_silent or is_away(table, player, caller.tx.now):
         raise Refusal(Why.NOT_SILENT)
     return seats.hand_to_caretaker(table, player, at_once=True)

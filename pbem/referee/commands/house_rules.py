@@ -1,25 +1,12 @@
 """How one group's game differs from the standard one."""
 
-from enum import auto
 from typing import Any
 
 from pbem.engine.checking import SettingsError, checked
-from pbem.engine.reasons import Reason
 from pbem.engine.rules import Rules
-from pbem.referee.caller import Caller, Refusal
-from pbem.referee.changes import Changes, announcement, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, announcement, note
 from pbem.referee.play.creating import check_size
-from pbem.reports.views import NoteKind
-
-
-class Why(Reason):
-    BAD_RULE = auto()
-
-
-class Told(NoteKind):
-    HINTS_OFF = auto()
-    HINTS_ON = auto()
-    RULES_CHANGED = auto()
 
 
 def on_rule(caller: Caller, key: str, value: str) -> Changes:

@@ -2,40 +2,25 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from enum import auto
 from typing import NamedTuple
 
 from sqlmodel import select
 
-from pbem.engine.reasons import Reason
 from pbem.engine.rules import MAX_PLAYERS
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, note, notice
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, note, notice
 from pbem.referee.game import Table
 from pbem.referee.league.people import find_companion
 from pbem.referee.names import find_guest, shown
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.play import seats
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import Role
 from pbem.store import withdrawals
 from pbem.store.marks import spend
 from pbem.store.tables import Game, Member
 
 _DAY = timedelta(days=1)
-
-
-class Why(Reason):
-    NOT_A_COMPANION = auto()
-    NOT_A_GUEST = auto()
-
-
-class Told(NoteKind):
-    INVITED = auto()
-    NOT_INVITED = auto()
-    UNINVITED = auto()
-    YOU_WERE_UNINVITED = auto()
 
 
 class Guest(NamedTuple):
@@ -95,7 +80,7 @@ def add_guests(caller: Caller, table: Table, guests: Sequence[Guest]) -> Changes
     guests = list({guest.address: guest for guest in guests}.values())
     new = [guest for guest in guests if table.member(guest.address) is None]
     if len(table.members) + len(new) > 2 * MAX_PLAYERS:
-        raise Refusal(Denied.TOO_MANY_INVITATIONS, 2 * MAX_PLAYERS - 1)
+        raise Refusal(Why.TOO_MANY_INVITATIONS, 2 * MAX_PLAYERS - 1)
     invited = [guest for guest in new if may_write_to(caller, guest.address)]
     for guest in invited:
         member = Member(game_id=table.game.id, name=guest.name, address=guest.address, role=Role.INVITED)
@@ -131,7 +116,7 @@ def may_write_to(caller: Caller, address: str) -> bool:
         ("invitations", limits.all_invitations_per_day),
     ):
         if not spend(tx.session, key, tx.now, limit, _DAY):
-            raise Refusal(Denied.TOO_MANY_INVITATIONS, limit)
+            raise Refusal(Why.TOO_MANY_INVITATIONS, limit)
     person.invited = True
     if not person.consented:  # someone who has played here keeps the language of their other games
         person.language = person.language or caller.person.language

@@ -1,38 +1,19 @@
 """Before a game begins: creating it, inviting, joining and leaving."""
 
 from datetime import timedelta
-from enum import auto
 
-from pbem.engine.reasons import Reason
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from pbem.reading.commands import Request
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Announcement, Changes, Entered, announcement, note, notice, question
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Announcement, Changes, Entered, Told, announcement, note, notice, question
 from pbem.referee.commands.invitations import fit_rematch, send_invitations, yet_to_be_asked
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.play import creating, seats
 from pbem.referee.play.advance import begin
-from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, OPEN, Control, Role, Status
 from pbem.store.marks import spend
-
-
-class Why(Reason):
-    LEAVE_RUNNING = auto()
-    MAY_NOT_CREATE = auto()
-    NO_SEAT_LEFT = auto()
-    SEAT_COUNT = auto()
-    TOO_FEW_PLAYERS = auto()
-    TOO_LATE = auto()
-    TOO_LATE_BUT_FOR_A_BOT = auto()
-
-
-class Told(NoteKind):
-    JOINED = auto()
-    SEAT_ASKED = auto()
-    SEAT_GIVEN = auto()
 
 
 def on_new(caller: Caller, name: str) -> Changes:
@@ -47,7 +28,7 @@ def on_join(caller: Caller, name: str) -> Changes:
     table = open_table(caller, name)
     member = table.member(caller.address)
     if member and member.role == Role.PLAYER:
-        raise Refusal(Denied.ALREADY_IN)
+        raise Refusal(Why.ALREADY_IN)
     return sit_down(caller, table)
 
 
@@ -55,10 +36,10 @@ def on_leave(caller: Caller) -> Changes:
     table = caller.table
     member = table.member(caller.address) if table else None
     if table is None or member is None:
-        raise Refusal(Denied.NO_GAME)
+        raise Refusal(Why.NO_GAME)
     if member.role == Role.PLAYER and table.has_begun:
         raise Refusal(Why.LEAVE_RUNNING)
-    return [*seats.withdraw(caller.tx, table, member), note(seats.Told.YOU_LEFT, game=table.game.name)]
+    return [*seats.withdraw(caller.tx, table, member), note(Told.YOU_LEFT, game=table.game.name)]
 
 
 def on_pace(caller: Caller, pace: str) -> Changes:
@@ -106,9 +87,9 @@ def on_give_seat(caller: Caller, address: str, name: str) -> Changes:
     """The organiser's YES to someone who asked for a seat."""
     table = caller.in_game()
     if any(player.address == address for player in table.players):
-        raise Refusal(Denied.ALREADY_IN)
+        raise Refusal(Why.ALREADY_IN)
     if caller.tx.person(address).stopped:
-        raise Refusal(Denied.ADDRESS_UNUSABLE)
+        raise Refusal(Why.ADDRESS_UNUSABLE)
     news = _seat(caller, table, address, name)
     fit_rematch(caller.tx, table, at_least=table.game.seats)
     return [news, notice(address, note(Told.SEAT_GIVEN), table=table)]
@@ -125,7 +106,7 @@ def ask_organiser(caller: Caller, table: Table, request: Request) -> Changes:
     tx, game = caller.tx, table.game
     for key, most in ((f"asking {game.id} {caller.address}", 2), (f"asking {game.id}", 2 * MAX_PLAYERS)):
         if not spend(tx.session, key, tx.now, most, timedelta(days=1)):
-            raise Refusal(Denied.ASKED_ALREADY)
+            raise Refusal(Why.ASKED_ALREADY)
     caller.person.consented = True
     offer = Offer((request,), tx.now + LASTS, is_confirmation=True)
     facts = {"asker": shown(caller.own_name), "address": caller.address}
@@ -143,7 +124,7 @@ def begin_if_full(caller: Caller) -> Changes:
 
 def too_late(table: Table) -> Refusal:
     if table.game.status not in LIVE:
-        return Refusal(Denied.NOT_RUNNING)
+        return Refusal(Why.NOT_RUNNING)
     has_bot = any(player.control == Control.BOT for player in table.players)
     return Refusal(Why.TOO_LATE_BUT_FOR_A_BOT if has_bot else Why.TOO_LATE, table.game.name)
 
@@ -151,7 +132,7 @@ def too_late(table: Table) -> Refusal:
 def open_table(caller: Caller, name: str) -> Table:
     table = caller.tx.table_named(name)
     if table is None or table.game.status not in OPEN:
-        raise Refusal(Denied.NO_SUCH_GAME, name)
+        raise Refusal(Why.NO_SUCH_GAME, name)
     return table
 
 

@@ -1,29 +1,14 @@
 """One extra reminder, asked for by another player."""
 
-from enum import auto
-
-from pbem.engine.reasons import Reason
-from pbem.referee.caller import Caller, Refusal
-from pbem.referee.changes import Changes, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, note
 from pbem.referee.commands.invitations import Guest, named_guest
 from pbem.referee.game import Table
 from pbem.referee.outbound.nudges import is_waited_for
 from pbem.referee.play.seats import named_player
 from pbem.referee.schedule.holidays import is_away
 from pbem.referee.schedule.rhythm import when_free
-from pbem.reports.views import NoteKind
 from pbem.store.tables import Member
-
-
-class Why(Reason):
-    NOT_WAITED_FOR = auto()
-    NUDGED_ALREADY = auto()
-    ON_A_BREAK = auto()
-
-
-class Told(NoteKind):
-    NUDGE_SENT = auto()
-    NUDGE_WAITS = auto()
 
 
 def on_nudge(caller: Caller, name: str) -> Changes:

@@ -1,27 +1,16 @@
 """A player's orders: checking them, keeping them until they run, and trying them out."""
 
 from collections.abc import Sequence
-from enum import auto
 from typing import Any
 
 from pbem.engine.happenings import TurnBegan
 from pbem.engine.legality import Illegal, against_means, against_phase, against_rules
 from pbem.engine.orders import Bid, Order, Pass, Sell
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Problem, Request, Said
-from pbem.referee.caller import Caller, Refusal, Refused
-from pbem.referee.changes import Changes, note
+from pbem.referee.caller import Caller, Refusal, Refused, Why
+from pbem.referee.changes import Changes, Told, note
 from pbem.referee.standing_orders import both_kinds, for_phase
 from pbem.reports.drafts import draft_of
-from pbem.reports.views import NoteKind
-
-
-class Why(Reason):
-    TURN_PLAYED = auto()
-
-
-class Told(NoteKind):
-    OLDER = auto()
 
 
 def take(caller: Caller, said: Sequence[Said], *, is_trial: bool) -> Changes:

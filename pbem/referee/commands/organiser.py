@@ -1,33 +1,20 @@
 """What the organiser, or the host, can do to a game in progress. Each is announced to all."""
 
 from datetime import timedelta
-from enum import auto
 
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import Request
 from pbem.reading.message.addresses import same_mailbox
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, announcement, note, notice, question
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, announcement, note, notice, question
 from pbem.referee.commands.invitations import may_write_to
 from pbem.referee.names import shown
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.play import seats
 from pbem.referee.play.advance import call_off
-from pbem.reports.views import NoteKind
 from pbem.statuses import Control
 from pbem.store.marks import spend
 from pbem.store.tables import Member
-
-
-class Why(Reason):
-    TOO_LATE_TO_ABANDON = auto()
-
-
-class Told(NoteKind):
-    HOLDER_ASKED = auto()
-    REPLACED = auto()
-    YOU_WERE_REPLACED = auto()
 
 
 def on_abandon(caller: Caller) -> Changes:
@@ -47,7 +34,7 @@ def on_replace(caller: Caller, name: str, address: str) -> Changes:
         return _offer_seat(caller, player, address)
     _check_successor(caller, player, address)
     if not spend(tx.session, f"replace {player.id}", tx.now, 2, timedelta(days=1)):
-        raise Refusal(Denied.ASKED_ALREADY)
+        raise Refusal(Why.ASKED_ALREADY)
     offer = Offer((Request("HAND_OVER", (address,)),), tx.now + LASTS, is_confirmation=True)
     return [question(player.address, offer, table, "hand_over"), note(Told.HOLDER_ASKED, name=shown(player.name))]
 
@@ -64,9 +51,9 @@ def _has_gone(caller: Caller, player: Member) -> bool:
 
 def _check_successor(caller: Caller, player: Member, address: str) -> None:
     if same_mailbox(address, player.address or "") or seats.sits_at(caller.tx, caller.in_game(), address, player):
-        raise Refusal(Denied.ALREADY_IN)
+        raise Refusal(Why.ALREADY_IN)
     if (person := caller.tx.known(address)) and person.stopped:
-        raise Refusal(Denied.ADDRESS_UNUSABLE)
+        raise Refusal(Why.ADDRESS_UNUSABLE)
 
 
 def _offer_seat(caller: Caller, player: Member, address: str) -> Changes:
@@ -74,7 +61,7 @@ def _offer_seat(caller: Caller, player: Member, address: str) -> Changes:
     tx, table, old = caller.tx, caller.in_game(), player.address
     _check_successor(caller, player, address)
     if not may_write_to(caller, address):
-        raise Refusal(Denied.ADDRESS_UNUSABLE)
+        raise Refusal(Why.ADDRESS_UNUSABLE)
     seats.vacate(tx, table, player)
     player.successor = address
     changes: Changes = [announcement(table, Told.REPLACED, at_once=True, name=player.name)]

@@ -1,27 +1,17 @@
 """Answers to our questions."""
 
-from enum import auto
-
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, announcement, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, announcement, note
 from pbem.referee.commands import steering
 from pbem.referee.commands.invitations import Guest
 from pbem.referee.game import Table
 from pbem.referee.standing_orders import both_kinds
-from pbem.reports.views import NoteKind
 from pbem.statuses import Role
-
-
-class Told(NoteKind):
-    DECLINED = auto()
-    LEFT_AS_IT_WAS = auto()
-    SEAT_DECLINED = auto()
-    YOU_DECLINED = auto()
 
 
 def on_yes(caller: Caller) -> Changes:
     """`inbound/confirmations.py` replaces a YES by what it agrees to. One that gets here answers no question."""
-    raise Refusal(Denied.NOTHING_TO_CONFIRM)
+    raise Refusal(Why.NOTHING_TO_CONFIRM)
 
 
 def on_no(caller: Caller) -> Changes:

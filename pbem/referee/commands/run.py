@@ -1,23 +1,16 @@
 """Runs the commands of one mail, in the order of their ranks."""
 
 from collections.abc import Callable, Sequence
-from enum import auto
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Request, Said
 from pbem.referee import commands
-from pbem.referee.caller import Caller, Denied, Refusal, Refused
+from pbem.referee.caller import Caller, Refusal, Refused, Why
 from pbem.referee.changes import Changes
 from pbem.referee.commands import lobby, orders
 from pbem.verbs import Argument, Reach, verb_of
-
-
-class Why(Reason):
-    ALONE = auto()
-    ONE_GAME = auto()
 
 
 @cache
@@ -35,7 +28,7 @@ def run_commands(caller: Caller, said: Sequence[Said]) -> Changes:
     if sum(verb_of(each.command).reach is Reach.ENTRY for each in requests) > 1:
         raise Refused([NotAllowed("", Why.ONE_GAME)])
     if is_trial and not game_orders:
-        raise Refused([NotAllowed("", Denied.NO_ORDERS)])
+        raise Refused([NotAllowed("", Why.NO_ORDERS)])
     if is_trial:
         requests = [each for each in requests if not verb_of(each.command).steers_orders]
     changes: Changes = []
@@ -63,7 +56,7 @@ def _run(caller: Caller, request: Request, *, beside_orders: bool) -> Changes:
     if verb.argument is Argument.OPTIONAL_GAME and args:
         named = caller.tx.table_named(args[0])
         if named is None or named.member(caller.address) is None:
-            raise Refusal(Denied.NO_SUCH_GAME, args[0])
+            raise Refusal(Why.NO_SUCH_GAME, args[0])
         if named is not caller.table:
             raise Refusal(Why.ONE_GAME)
         args = ()

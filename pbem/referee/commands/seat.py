@@ -1,32 +1,18 @@
 """What players do with their own seat: take it, rename it, give it up."""
 
-from enum import auto
-
-from pbem.engine.reasons import Reason
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import CatchUp, Changes, announcement, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import CatchUp, Changes, Told, announcement, note
 from pbem.referee.commands.lobby import sit_down, too_late
 from pbem.referee.names import LONGEST_NAME, is_usable, name_key, shown, tidy_name
 from pbem.referee.play import seats
-from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, OPEN, Role, Status
-
-
-class Why(Reason):
-    BAD_NAME = auto()
-    WITHDRAWN = auto()
-
-
-class Told(NoteKind):
-    NAMED = auto()
-    RENAMED = auto()
 
 
 def on_take_seat(caller: Caller) -> Changes:
     """A YES to an invitation, whether to a free seat or to someone else's."""
     tx, table = caller.tx, caller.table
     if table is None:
-        raise Refusal(Denied.NOTHING_TO_CONFIRM)
+        raise Refusal(Why.NOTHING_TO_CONFIRM)
     member = table.member(caller.address)
     if member and member.role in (Role.INVITED, Role.DECLINED):
         return sit_down(caller, table)
@@ -34,7 +20,7 @@ def on_take_seat(caller: Caller) -> Changes:
     if member is None and table.game.status == Status.LOBBY:
         raise Refusal(Why.WITHDRAWN)
     if player is None or table.game.status not in LIVE:
-        raise too_late(table) if member is None else Refusal(Denied.NOTHING_TO_CONFIRM)
+        raise too_late(table) if member is None else Refusal(Why.NOTHING_TO_CONFIRM)
     if member:
         tx.remove_member(table, member)
     caller.person.consented = True
@@ -58,4 +44,4 @@ def on_name(caller: Caller, text: str) -> Changes:
 
 def on_resign(caller: Caller) -> Changes:
     table, player = caller.seated()
-    return [*seats.hand_to_bot(caller.tx, table, player), note(seats.Told.YOU_LEFT, game=table.game.name)]
+    return [*seats.hand_to_bot(caller.tx, table, player), note(Told.YOU_LEFT, game=table.game.name)]

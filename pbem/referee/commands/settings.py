@@ -1,26 +1,10 @@
 """What a person sets for all their games."""
 
-from enum import auto
-
 from pbem.referee.caller import Caller
-from pbem.referee.changes import Changed, Changes, NewClock, note
-from pbem.referee.outbound.outbox import LastNote
+from pbem.referee.changes import Changed, Changes, NewClock, Told, note
 from pbem.referee.play import seats
-from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Role
 from pbem.store import withdrawals
-
-
-class Told(NoteKind):
-    CALENDAR_OFF = auto()
-    CALENDAR_ON = auto()
-    LANGUAGE = auto()
-    QUIET = auto()
-    QUIET_OFF = auto()
-    REPORTS_ALL = auto()
-    REPORTS_MINE = auto()
-    REPORTS_STEPS = auto()
-    TIMEZONE = auto()
 
 
 def on_timezone(caller: Caller, zone: str) -> Changes:
@@ -52,7 +36,7 @@ def on_stop(caller: Caller) -> Changes:
     tx = caller.tx
     caller.person.stopped = True
     withdrawals.record(tx.session, withdrawals.Kind.STOPPED, caller.address, tx.now)
-    changes: Changes = [note(LastNote.STOPPED)]
+    changes: Changes = [note(Told.STOPPED)]
     for table in tx.tables_of(caller.address, list(Role)):
         member = table.member(caller.address)
         changes.append(Changed(table.game.id))

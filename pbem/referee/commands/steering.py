@@ -1,27 +1,13 @@
 """CANCEL, WAIT and READY. Like orders, they count in the order in which they were written, not that of arrival."""
 
 from collections.abc import Collection
-from enum import auto
 
-from pbem.engine.reasons import Reason
-from pbem.referee.caller import Caller, Refusal
-from pbem.referee.changes import Changes, note
-from pbem.referee.commands.orders import Told as OrdersTold
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, note
 from pbem.referee.standing_orders import StandingOrders, both_kinds
-from pbem.reports.views import NoteKind
 from pbem.store.tables import Member
 
-
-class Why(Reason):
-    NO_STANDING_ORDERS = auto()
-
-
-class Told(NoteKind):
-    CANCELLED = auto()
-    WAITS_FOR_TURN = auto()
-
-
-_OLDER = note(OrdersTold.OLDER)
+_OLDER = note(Told.OLDER)
 
 
 def on_cancel(caller: Caller) -> Changes:

@@ -1,27 +1,12 @@
 """Table talk."""
 
 from datetime import timedelta
-from enum import auto
 
-from pbem.engine.reasons import Reason
-from pbem.referee.caller import Caller, Refusal
-from pbem.referee.changes import Changes, announcement, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Told, announcement, note
 from pbem.referee.play import seats
-from pbem.reports.views import NoteKind
 from pbem.store.marks import spend
 from pbem.store.tables import Member
-
-
-class Why(Reason):
-    BAD_ARGUMENT = auto()
-    TALK_TOO_LONG = auto()
-    TOO_MUCH_TALK = auto()
-
-
-class Told(NoteKind):
-    SAY = auto()
-    TALK_SENT = auto()
-    TELL = auto()
 
 
 def on_say(caller: Caller, text: str) -> Changes:

@@ -1,20 +1,11 @@
 """Taking back a market turn."""
 
 from dataclasses import replace
-from enum import auto
 
-from pbem.referee.caller import Caller, Denied, Refusal
-from pbem.referee.changes import Changes, Moved, announcement, note
+from pbem.referee.caller import Caller, Refusal, Why
+from pbem.referee.changes import Changes, Moved, Told, announcement, note
 from pbem.referee.game import Table
-from pbem.referee.play.undoing import NoUndo, reason_against, take_back
-from pbem.reports.views import NoteKind
-
-
-class Told(NoteKind):
-    HELD_AFTER_UNDO = auto()
-    UNDONE = auto()
-    UNDO_OFF = auto()
-    UNDO_ON = auto()
+from pbem.referee.play.undoing import reason_against, take_back
 
 
 def on_undo(caller: Caller, choice: str | None = None) -> Changes:
@@ -23,14 +14,14 @@ def on_undo(caller: Caller, choice: str | None = None) -> Changes:
     game = table.game
     if choice:
         if game.organiser != caller.address:
-            raise Refusal(Denied.NOT_ORGANISER)
+            raise Refusal(Why.NOT_ORGANISER)
         game.allows_undo = choice == "ON"
         kind = Told.UNDO_ON if game.allows_undo else Told.UNDO_OFF
         return [announcement(table, kind, author=player), note(kind)]
     if reason := reason_against(table, player):
         raise Refusal(reason)
     if caller.wrote_before(player.turn_date):
-        raise Refusal(NoUndo.NOTHING_TO_UNDO)
+        raise Refusal(Why.NOTHING_TO_UNDO)
     changes = _hold_orders_sent_since(table)
     take_back(table, player, caller.tx.now)
     player.market_date = caller.written_at  # so that a late copy of the first orders does not count

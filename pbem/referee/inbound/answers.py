@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import auto
 
 from pbem.engine.happenings import AuctionSettled, Happening, OrderStopped, TurnBegan, seen_by
 from pbem.engine.income import income
@@ -10,7 +9,7 @@ from pbem.engine.orders import Bid
 from pbem.reading.commands import Question, Request
 from pbem.reading.language.turn import merged
 from pbem.reading.text import plain
-from pbem.referee.changes import Answer, ShowBoard, note
+from pbem.referee.changes import Answer, ShowBoard, Told, note
 from pbem.referee.commands.orders import trial_facts
 from pbem.referee.game import Table, orders_in
 from pbem.referee.inbound.case import Case
@@ -20,15 +19,8 @@ from pbem.referee.inbound.proposals import may_talk
 from pbem.referee.offers import Offer
 from pbem.referee.outbound.replies import Verdict
 from pbem.referee.positions import Place
-from pbem.reports.views import Note, NoteKind
+from pbem.reports.views import Note
 from pbem.verbs import Reach
-
-
-class Told(NoteKind):
-    BOARD_ANSWER = auto()
-    RULE_ANSWER = auto()
-    NO_ANSWER = auto()
-    NO_TRIAL = auto()
 
 
 def only_asks(case: Case) -> Outcome | None:

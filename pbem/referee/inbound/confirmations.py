@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from enum import auto
 
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import Ambiguous, Command, Entry, NotAllowed, Request, Said, Script
 from pbem.reading.text import fold
-from pbem.referee.caller import Denied
+from pbem.referee.caller import Why
 from pbem.referee.commands.orders import only_orders
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
@@ -15,10 +13,6 @@ from pbem.referee.inbound.keys import yes_proves_the_rest
 from pbem.referee.offers import INVITATION, Offer
 
 YES, NO = Request("YES"), Request("NO")
-
-
-class Why(Reason):
-    YES_AND_ORDERS = auto()
 
 
 def open_offer(case: Case) -> Offer | None:
@@ -52,7 +46,7 @@ def as_said(commands: Iterable[Command]) -> list[Said]:
 def _with_offered(case: Case, offer: Offer | None) -> Script:
     rest = [entry for entry in case.script.entries if not (isinstance(entry, Said) and entry.command == YES)]
     if offer is None:
-        return replace(case.script, entries=rest or [NotAllowed("", Denied.NOTHING_TO_CONFIRM)])
+        return replace(case.script, entries=rest or [NotAllowed("", Why.NOTHING_TO_CONFIRM)])
     hidden = [Said("", command) for command in offer.commands if command not in offer.shown and case.is_proven]
     offered = [*hidden, *as_said(offer.shown)]
     entries: list[Entry] = [*offered, *rest]

@@ -6,12 +6,10 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
-from enum import auto
 
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Proposal, Request, Script
-from pbem.referee.caller import Denied, Refused
-from pbem.referee.changes import note
+from pbem.referee.caller import Refused, Why
+from pbem.referee.changes import Told, note
 from pbem.referee.commands import orders
 from pbem.referee.commands.run import run_commands
 from pbem.referee.inbound.answers import only_asks, with_answer
@@ -24,16 +22,7 @@ from pbem.referee.inbound.proposals import answer_chat, propose, wait_for_a_yes,
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.outbound.replies import Verdict
-from pbem.reports.views import NoteKind
 from pbem.verbs import VERBS, Argument, Reach, Who
-
-
-class Why(Reason):
-    OTHERS_MAIL = auto()
-
-
-class Told(NoteKind):
-    NOT_A_PLAIN_YES = auto()
 
 
 def from_another_player(case: Case) -> Outcome | None:
@@ -58,7 +47,7 @@ def holds_no_command(case: Case) -> Outcome | None:
         return None
     if case.is_proven and case.caller.member and case.script.why and not open_offer(case):
         return answer_chat(case)
-    return refuse(case, [NotAllowed("", Denied.NO_ORDERS)], open_offer(case))
+    return refuse(case, [NotAllowed("", Why.NO_ORDERS)], open_offer(case))
 
 
 def holds_a_guess(case: Case) -> Outcome | None:

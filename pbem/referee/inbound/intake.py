@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from enum import auto
 from functools import partial
 
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import NotAllowed, Request, Script
 from pbem.reading.language.typed import orders_among
 from pbem.reading.mail import Mail, Reading, Situation, open_mail, read_commands
 from pbem.reading.message.addresses import same_mailbox
-from pbem.referee.caller import Caller
-from pbem.referee.changes import Changes, note
+from pbem.referee.caller import Caller, Why
+from pbem.referee.changes import Changes, Told, note
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
@@ -24,7 +22,6 @@ from pbem.referee.inbound.presence import note_presence
 from pbem.referee.inbound.rate_limits import answers_left, is_repeating, may_answer_unproven
 from pbem.referee.inbound.screening import Arrival, reason_to_drop
 from pbem.referee.inbound.situations import keep_question, remember_signature, situation_of
-from pbem.referee.outbound.outbox import LastNote
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
 from pbem.store.tables import Incoming, Member, Token
@@ -32,10 +29,6 @@ from pbem.verbs import Reach, verb_of
 
 _STRANGERS_LINES, _STRANGERS_COLUMNS = 40, 500
 """So much is read of a mail from someone who has no game here."""
-
-
-class Why(Reason):
-    OTHERS_INVITATION = auto()
 
 
 def take_in(tx: Transaction, row: Incoming) -> str:
@@ -148,7 +141,7 @@ def handle(case: Case, mail_id: int | None = None) -> tuple[Caller, str]:
         left = -1 if case.caller.person.stopped else answers_left(case.caller)
         may_answer = left >= 0
         if left == 0:
-            changes.append(note(LastNote.TOO_MANY, count=case.caller.tx.policy.limits.mails_per_hour))
+            changes.append(note(Told.TOO_MANY, count=case.caller.tx.policy.limits.mails_per_hour))
     outcome = decide(case)
     caller = case.caller.after(outcome.changes)
     if case.is_proven and caller.table and caller.member:

@@ -1,24 +1,17 @@
 """How far a token reaches, and when it is spent."""
 
-from enum import auto
-
 from sqlmodel import col, select
 
 from pbem.reading.message.addresses import same_mailbox
 from pbem.reading.message.tokens import tokens_in
-from pbem.referee.changes import Changes, note
+from pbem.referee.changes import Changes, Told, note
 from pbem.referee.game import Table
 from pbem.referee.inbound.case import Case
 from pbem.referee.offers import Offer
-from pbem.reports.views import NoteKind
 from pbem.store import withdrawals
 from pbem.store.replaced import LOST
 from pbem.store.tables import Token
 from pbem.verbs import VERBS, Reach, Topic, verb_of
-
-
-class Told(NoteKind):
-    TOKEN_SPENT = auto()
 
 
 def reaches_other_games(case: Case) -> bool:

@@ -4,7 +4,6 @@ It then counts as it did, if the finished steps are as they were. Otherwise its 
 """
 
 import re
-from enum import auto
 from typing import NamedTuple
 
 from sqlmodel import col, delete, select
@@ -12,7 +11,7 @@ from sqlmodel import col, delete, select
 from pbem.reading.commands import Request
 from pbem.reading.mail import Mail, read_commands
 from pbem.referee.caller import Caller
-from pbem.referee.changes import note, notice
+from pbem.referee.changes import Told, note, notice
 from pbem.referee.commands.settings import on_stop
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
@@ -21,7 +20,6 @@ from pbem.referee.offers import Offer
 from pbem.referee.postponed import IS_POSTPONED, postpone
 from pbem.referee.signed_tokens import is_as_then, is_for
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.store import marks
 from pbem.store.replaced import LOST
 from pbem.store.tables import Game, Incoming, Member, Outgoing, Token
@@ -29,10 +27,6 @@ from pbem.store.tables import Game, Incoming, Member, Outgoing, Token
 _MOST_YEARS = 50
 _STEPS = ("lobby", *(f"{year}-{phase}" for year in range(1, _MOST_YEARS + 1) for phase in ("auction", "market")))
 _PLACE_OF = {step: place for place, step in enumerate((*_STEPS, "final", "over"))}
-
-
-class Told(NoteKind):
-    KEPT_FOR_ITS_STEP = auto()
 
 
 class _Lost(NamedTuple):

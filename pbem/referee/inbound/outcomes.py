@@ -2,27 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import auto
 
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import Command, NotAllowed, Problem, Said, Script
-from pbem.referee.caller import Refused
-from pbem.referee.changes import Changes, Entered, note
+from pbem.referee.caller import Refused, Why
+from pbem.referee.changes import Changes, Entered, Told, note
 from pbem.referee.commands.run import run_commands
 from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import YES, as_said, open_offer
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.replies import Verdict
-from pbem.reports.views import NoteKind
 from pbem.verbs import Reach
-
-
-class Why(Reason):
-    STALE = auto()
-
-
-class Told(NoteKind):
-    UNPROVEN = auto()
 
 
 @dataclass(frozen=True, slots=True)

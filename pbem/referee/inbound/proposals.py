@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import auto
 
-from pbem.engine.reasons import Reason
 from pbem.reading.commands import Problem, Proposal, Request, Which
 from pbem.reading.language.footers import digest
-from pbem.referee.changes import Changes, note
+from pbem.referee.caller import Why
+from pbem.referee.changes import Changes, Told, note
 from pbem.referee.commands import orders
 from pbem.referee.commands.steering import written_in
 from pbem.referee.inbound.case import Case
@@ -17,21 +16,10 @@ from pbem.referee.offers import Offer, open_question
 from pbem.referee.outbound.replies import Verdict
 from pbem.referee.schedule.cooling import cool_off
 from pbem.referee.standing_orders import both_kinds
-from pbem.reports.views import NoteKind
 from pbem.statuses import Role, Status
 
 _MOST_NAMED = 5
 _WAIT = Request("WAIT")
-
-
-class Why(Reason):
-    YES_OR_NO = auto()
-
-
-class Told(NoteKind):
-    NO_ORDERS = auto()
-    TALK = auto()
-    UNREAD = auto()
 
 
 def propose(case: Case) -> Outcome:

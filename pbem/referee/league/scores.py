@@ -5,20 +5,18 @@ half a win. Bots are left out. With no scores stored, as after an upgrade, all a
 """
 
 from collections.abc import Collection, Sequence
-from enum import auto
 from itertools import groupby
 from typing import Any
 
 from sqlalchemy import func
 from sqlmodel import Session, col, delete, select
 
-from pbem.referee.changes import Changes, announcement
+from pbem.referee.changes import Changes, Told, announcement
 from pbem.referee.game import Table
 from pbem.referee.league.people import ADDRESS, NAME, companions
 from pbem.referee.league.placings import store_placings
 from pbem.referee.names import shown
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import Role, Status
 from pbem.store.tables import Game, Member
 from pbem.store.tables.league import Placing, Score
@@ -27,10 +25,6 @@ _NEWCOMER = 1000
 _POINTS = 10
 """For one unit of the model's skill."""
 _COUNTS = col(Game.status) == Status.OVER, ~col(Game.is_practice)
-
-
-class Told(NoteKind):
-    LEAGUE = auto()
 
 
 def scores_around(tx: Transaction, address: str) -> list[dict[str, Any]]:

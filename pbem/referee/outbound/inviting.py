@@ -1,11 +1,10 @@
 """The mail that offers a seat."""
 
-from enum import auto
 from typing import Any
 
 from pbem.engine.rules import MAX_PLAYERS
 from pbem.reading.language.vocabulary import LANGUAGES
-from pbem.referee.changes import Send, note
+from pbem.referee.changes import Send, Told, note
 from pbem.referee.game import Table
 from pbem.referee.league.people import companions
 from pbem.referee.names import shown
@@ -13,13 +12,8 @@ from pbem.referee.offers import INVITATION
 from pbem.referee.people import reader_of
 from pbem.referee.schedule.rhythm import rhythm_notes
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import Note, NoteKind
+from pbem.reports.views import Note
 from pbem.statuses import Role
-
-
-class Told(NoteKind):
-    OTHER_LANGUAGE = auto()
-    STILL_INVITED = auto()
 
 
 def invitation(tx: Transaction, table: Table, address: str, *notes: Note) -> Send:

@@ -1,19 +1,12 @@
 """The extra reminder that another player asked for."""
 
-from enum import auto
-
-from pbem.referee.changes import Changes, Send, note, notice
+from pbem.referee.changes import Changes, Send, Told, note, notice
 from pbem.referee.game import Table
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.schedule.holidays import is_away
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import Role, Status
 from pbem.store.tables import Member
-
-
-class Told(NoteKind):
-    NUDGED = auto()
 
 
 def is_waited_for(table: Table, member: Member) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from enum import auto
 from typing import Any
 
 from sqlalchemy import bindparam, delete, insert, update
@@ -11,6 +10,7 @@ from sqlmodel import col, select
 
 from pbem.delivery.shares import STRANGERS
 from pbem.engine.state import Board
+from pbem.referee.changes import Told
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer, open_question
 from pbem.referee.outbound.viewing import view_for
@@ -21,7 +21,7 @@ from pbem.referee.transaction import Transaction
 from pbem.reports.buttons import Buttons
 from pbem.reports.calendar import calendar_entry
 from pbem.reports.figures import place_prices
-from pbem.reports.views import Attachment, Letter, Note, NoteKind, Reader
+from pbem.reports.views import Attachment, Letter, Note, Reader
 from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
 
@@ -48,13 +48,6 @@ _DROP_SURPLUS = delete(Outgoing).where(
 )
 
 
-class LastNote(NoteKind):
-    """Each says that no more answers will come."""
-
-    STOPPED = auto()
-    TOO_MANY = auto()
-
-
 def post(
     tx: Transaction,
     address: str,
@@ -77,7 +70,7 @@ def post(
     if view and view.may_undo and kind == "error":  # it may be the answer to a refused UNDO
         view = replace(view, may_undo=False)
     is_needed = not is_news or (view is not None and view.is_awaited and kind == "report")
-    is_farewell = any(note.kind == LastNote.STOPPED for note in notes)
+    is_farewell = any(note.kind == Told.STOPPED for note in notes)
     out_of_reach = unreachable(tx.session, address)
     if (person.stopped and not is_farewell and kind != "alert") or (out_of_reach and not is_needed):
         return None

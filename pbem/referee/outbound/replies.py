@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pbem.referee.caller import Caller
-from pbem.referee.changes import Answer, Change, Moved, ShowBoard, note
+from pbem.referee.changes import Answer, Change, Moved, ShowBoard, Told, note
 from pbem.referee.offers import INVITATION, Offer
 from pbem.referee.outbound.bulletins import take_unheard
-from pbem.referee.outbound.inviting import Told
-from pbem.referee.outbound.outbox import LastNote, post
+from pbem.referee.outbound.outbox import post
 from pbem.referee.outbound.reports import report_to, send_news
 from pbem.referee.schedule.rhythm import rhythm_notes
 from pbem.reports.views import Note
@@ -38,7 +37,7 @@ class Replier:
         self._has_moved = caller.game_id is not None and Moved(caller.game_id) in changes
         self._offer = next((each for each in changes if isinstance(each, Offer)), None)
         self._was_reported = False
-        if farewell := [each for each in self._notes if each.kind == LastNote.STOPPED]:
+        if farewell := [each for each in self._notes if each.kind == Told.STOPPED]:
             self._notes, self._wanted = farewell, []
 
     def report(self) -> None:
@@ -56,7 +55,7 @@ class Replier:
             return
         if table and member:
             self._notes += take_unheard(tx, table, member)
-        if any(each.kind == LastNote.TOO_MANY for each in self._notes):
+        if any(each.kind == Told.TOO_MANY for each in self._notes):
             self._post("error", "receipt")
         elif self._wanted:
             for wanted in self._wanted:

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from enum import auto
 
 from pbem.engine.chance import commitment
 from pbem.engine.happenings import Happening, seen_by
+from pbem.referee.changes import Told
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
 from pbem.referee.outbound.bulletins import audience, take_unheard
@@ -13,13 +13,9 @@ from pbem.referee.outbound.outbox import post, take_back_report
 from pbem.referee.transaction import Transaction
 from pbem.reports.figures import paydays
 from pbem.reports.pages import ending
-from pbem.reports.views import Attachment, Note, NoteKind
+from pbem.reports.views import Attachment, Note
 from pbem.statuses import Role, Status
 from pbem.store.tables import Member
-
-
-class Told(NoteKind):
-    MAY_WAIT = auto()
 
 
 def due_a_report(tx: Transaction, table: Table) -> list[Member]:

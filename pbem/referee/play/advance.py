@@ -1,27 +1,20 @@
 """Moves a game on as far as it can go without a person."""
 
-from enum import auto
 from string import ascii_uppercase
 
 from pbem.bots import LEVELS
 from pbem.bots.advice import advise
 from pbem.engine.orders import Order
-from pbem.referee.changes import Changes, Moved, announcement
+from pbem.referee.changes import Changes, Moved, Told, announcement
 from pbem.referee.game import Table
 from pbem.referee.league.scores import league_news
 from pbem.referee.names import unique_name
 from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.standing_orders import for_phase
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Role, Status
 from pbem.store.tables import Member
 from pbem.store.tables.timing import Cause
-
-
-class Told(NoteKind):
-    ABANDONED = auto()
-    ASLEEP = auto()
 
 
 def begin(tx: Transaction, table: Table) -> Changes:

@@ -3,7 +3,6 @@
 import re
 import secrets
 from datetime import timedelta
-from enum import auto
 from itertools import count
 from operator import attrgetter
 
@@ -11,10 +10,9 @@ from sqlalchemy import func
 from sqlmodel import col, select
 
 from pbem.engine.chance import SEED_BYTES
-from pbem.engine.reasons import Reason
 from pbem.engine.rules import Rules
 from pbem.reading.text import fold
-from pbem.referee.caller import Caller, Refusal
+from pbem.referee.caller import Caller, Refusal, Why
 from pbem.referee.game import Table
 from pbem.referee.play.seats import give_seat
 from pbem.referee.transaction import Transaction
@@ -24,12 +22,6 @@ from pbem.store.tables import Game
 
 _MOST = {"years": 20, "cards.at_start": 10, "cards.per_year": 10, "cards.per_presidency": 3, "cards.per_company": 100}
 """For new games, so that no game spends the server. Those that are stored, and records, may be larger."""
-
-
-class Why(Reason):
-    GAME_TOO_LARGE = auto()
-    NAME_TAKEN = auto()
-    TOO_MANY_GAMES = auto()
 
 
 def check_size(rules: Rules) -> None:

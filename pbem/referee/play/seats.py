@@ -1,18 +1,15 @@
 """Seats: taking one, leaving one, and who plays it."""
 
-from enum import auto
-
 from sqlmodel import col, delete
 
 from pbem.reading.message.addresses import same_mailbox
-from pbem.referee.caller import Denied, Refusal
-from pbem.referee.changes import Changed, Changes, announcement, note
+from pbem.referee.caller import Refusal, Why
+from pbem.referee.changes import Changed, Changes, Told, announcement, note
 from pbem.referee.game import Table
 from pbem.referee.names import find_player, name_for, shown, unique_name
 from pbem.referee.play.advance import call_off
 from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, Control, Role, Status
 from pbem.store import withdrawals
 from pbem.store.tables import Member, Token
@@ -23,20 +20,11 @@ _OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control", "own_moves",
 """Every other column of a member is about the person, and is cleared when the seat changes hands."""
 
 
-class Told(NoteKind):
-    BACK = auto()
-    CARETAKER = auto()
-    LEFT = auto()
-    RESIGNED = auto()
-    TOOK_OVER = auto()
-    YOU_LEFT = auto()
-
-
 def named_player(table: Table, text: str) -> tuple[Member, str]:
     """The player whose name opens the text, and the rest of the text."""
     found = find_player(text, table.players)
     if found is None:
-        raise Refusal(Denied.NO_SUCH_PLAYER, ", ".join(shown(player.name) for player in table.players))
+        raise Refusal(Why.NO_SUCH_PLAYER, ", ".join(shown(player.name) for player in table.players))
     return found
 
 

@@ -2,11 +2,10 @@
 
 import json
 from datetime import datetime
-from enum import auto
 
 from pbem.engine.happenings import CardPlayed
 from pbem.engine.reasons import Reason
-from pbem.referee.caller import Denied
+from pbem.referee.caller import Why
 from pbem.referee.game import Table
 from pbem.referee.positions import Place
 from pbem.statuses import Status
@@ -14,31 +13,24 @@ from pbem.store.tables import Member
 from pbem.store.tables.timing import Cause, Delay
 
 
-class NoUndo(Reason):
-    UNDO_IS_OFF = auto()
-    UNDO_USED = auto()
-    NOTHING_TO_UNDO = auto()
-    TOO_LATE_TO_UNDO = auto()
-
-
 def reason_against(table: Table, player: Member) -> Reason | None:
     """From public facts alone."""
     if not table.game.allows_undo:
-        return NoUndo.UNDO_IS_OFF
+        return Why.UNDO_IS_OFF
     if table.game.status != Status.RUNNING:
-        return Denied.NOT_RUNNING
+        return Why.NOT_RUNNING
     board = table.board
     if board.phase != "market" or player.seat in board.yet_to_play:
-        return NoUndo.TOO_LATE_TO_UNDO if board.year > 1 or board.phase == "final" else NoUndo.NOTHING_TO_UNDO
+        return Why.TOO_LATE_TO_UNDO if board.year > 1 or board.phase == "final" else Why.NOTHING_TO_UNDO
     turn = board.order.index(player.seat or 0)
     if not json.loads(table.game.turns)[turn]:  # a missed deadline is not undone
-        return NoUndo.NOTHING_TO_UNDO
+        return Why.NOTHING_TO_UNDO
     if player.undo_year == board.year:
-        return NoUndo.UNDO_USED
+        return Why.UNDO_USED
     if player.turn_date is None:
-        return NoUndo.TOO_LATE_TO_UNDO
+        return Why.TOO_LATE_TO_UNDO
     shows_a_card = any(isinstance(each, CardPlayed) for each in table.news_since(Place(table.place.step, turn + 1)))
-    return NoUndo.TOO_LATE_TO_UNDO if shows_a_card else None
+    return Why.TOO_LATE_TO_UNDO if shows_a_card else None
 
 
 def take_back(table: Table, player: Member, now: datetime) -> None:

@@ -2,21 +2,14 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from enum import auto
 
-from pbem.referee.changes import Changes, announcement
+from pbem.referee.changes import Changes, Told, announcement
 from pbem.referee.game import Table
 from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.schedule.rhythm import present_wait
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import Control, Status
 from pbem.store.tables.timing import ORGANISERS, Cause, Delay
-
-
-class Told(NoteKind):
-    NEW_ORGANISER = auto()
-    RESUMED = auto()
 
 
 def time_left(tx: Transaction, table: Table) -> timedelta:

@@ -1,16 +1,15 @@
 """A game's rhythm: its period, its fixed hour and its weekends, and what they mean for the present wait."""
 
 from datetime import UTC, timedelta, tzinfo
-from enum import auto
 
 from pbem.reading.language.times import parse_quiet
-from pbem.referee.changes import note
+from pbem.referee.changes import Told, note
 from pbem.referee.game import Table
 from pbem.referee.people import reader_of
 from pbem.referee.schedule.due import FixedHour, Resting, Wait
 from pbem.referee.schedule.quiet_hours import DEFAULT_QUIET, Sleeper
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import Note, NoteKind
+from pbem.reports.views import Note
 from pbem.statuses import Status
 from pbem.store.tables import Game, Member
 from pbem.store.tables.timing import ORGANISERS, Cause
@@ -18,11 +17,6 @@ from pbem.store.tables.timing import ORGANISERS, Cause
 LIVE_PLAY = timedelta(hours=1)
 """With less time than this for a decision the players are at their screens, whatever hour their mails show."""
 _NO_NIGHT = (0, 0)
-
-
-class Told(NoteKind):
-    FIXED_HOUR = auto()
-    WEEKENDS_OFF = auto()
 
 
 def copy_rhythm(old_game: Game, new_game: Game) -> None:

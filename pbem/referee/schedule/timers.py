@@ -1,9 +1,8 @@
 """What happens without a mail, and when: reminders, deadlines, and the end of a game that nobody writes to."""
 
 from datetime import datetime, timedelta
-from enum import auto
 
-from pbem.referee.changes import Changed, Changes, LookAgain, Moved, Send, announcement
+from pbem.referee.changes import Changed, Changes, LookAgain, Moved, Send, Told, announcement
 from pbem.referee.game import Table
 from pbem.referee.offers import open_question
 from pbem.referee.play.advance import call_off, resolve
@@ -14,7 +13,6 @@ from pbem.referee.schedule.deadlines import give_time, plan_reminder, start_afre
 from pbem.referee.schedule.pauses import end_of_pause
 from pbem.referee.schedule.rhythm import present_wait, when_free
 from pbem.referee.transaction import Transaction
-from pbem.reports.views import NoteKind
 from pbem.statuses import LIVE, OPEN, Status
 from pbem.store.tables import Member
 from pbem.store.tables.timing import Cause
@@ -24,13 +22,6 @@ _LOBBY_LASTS = timedelta(days=30)
 _WORTH_A_NOTICE = timedelta(minutes=10)
 _LONG_GAP = timedelta(days=7)
 """A deadline that is found further in the past than this starts afresh: the server was off, or the clock is wrong."""
-
-
-class Told(NoteKind):
-    GRACE = auto()
-    LEFT_ALONE = auto()
-    MISSED = auto()
-    MOVED = auto()
 
 
 def set_timer(tx: Transaction, table: Table, look_again: datetime | None = None) -> None:
