@@ -4,9 +4,8 @@ from collections.abc import Callable
 from random import Random
 
 from pbem.bots.advice import button_orders
-from pbem.bots.easy import easy_orders
 from pbem.bots.hard import hard_orders
-from pbem.bots.simple import greedy_orders, random_orders
+from pbem.bots.simple import easy_orders, greedy_orders, random_orders
 from pbem.bots.tuned import tuned_orders
 from pbem.engine.orders import Order
 from pbem.engine.state import View

@@ -63,8 +63,8 @@ def status(as_json: JsonOption = False, config: ConfigOption = None) -> None:
 
     from pbem.clock import system_time
     from pbem.config import load_config
+    from pbem.store.database import is_served
     from pbem.store.health import health
-    from pbem.store.locks import is_served
 
     settings = load_config(config)
     with common.open_database(settings.database) as database, database.reading() as session:

@@ -9,10 +9,11 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
 
+from pbem.engine.state import Board
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import Offer
-from pbem.reports.views import Note
+from pbem.reports.views import Attachment, Note
 from pbem.store.tables import Member
 
 
@@ -70,7 +71,7 @@ class Entered:
 
 @dataclass(frozen=True, slots=True)
 class Send:
-    """A mail to someone other than the caller."""
+    """One mail. A handler returns it for someone other than the caller."""
 
     address: str
     kind: str
@@ -81,6 +82,10 @@ class Send:
     offer: Offer | None = None
     is_news: bool = False
     """News may wait behind other mail, and is not sent to an address that bounces."""
+    answers: str | None = None
+    """The Message-ID of the mail that this one answers."""
+    years: tuple[Board, ...] = ()
+    attachments: Sequence[Attachment] = ()
 
 
 @dataclass(frozen=True, slots=True)

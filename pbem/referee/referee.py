@@ -15,8 +15,8 @@ from pbem.clock import system_time
 from pbem.referee import postponed
 from pbem.referee.admin.restoring import make_up_for_restore
 from pbem.referee.admin.unreachable import tell_organisers
-from pbem.referee.every_game import in_open_games
-from pbem.referee.finish import finish
+from pbem.referee.changes import Send
+from pbem.referee.finish import finish, in_open_games
 from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy
@@ -157,7 +157,7 @@ class Referee:
             for each in tx.session.exec(unsent).all():
                 each.passed_on = True
                 if self.policy.notify and self.policy.notify not in each.key.split():
-                    post(tx, self.policy.notify, "alert", "alert", facts={"text": each.text})
+                    post(tx, Send(self.policy.notify, "alert", "alert", facts={"text": each.text}))
 
     def _mind_the_clock(self) -> None:
         steady = self.steady or (steady_seconds if self.now is system_time else None)

@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
+from pbem.reading.language.zones import offset_key, zone_of
 from pbem.reading.text import fold
 from pbem.referee.game import Table
 from pbem.referee.policy import Policy
 from pbem.referee.reviews import Reviews, UnderReview, review_of
 from pbem.reports.composer import Composer
+from pbem.reports.views import Reader
 from pbem.review import Review
 from pbem.statuses import OPEN, Role, Status
 from pbem.store.marks import unreachable
@@ -95,6 +97,19 @@ class Transaction:
             person = self._people[address] = Person(address=address)
             self.session.add(person)
         return person
+
+    def reader(self, address: str) -> Reader:
+        """Their language and clock, as they set them or as their mails show them."""
+        person = self.person(address)
+        key = person.zone or (None if person.utc_offset is None else offset_key(person.utc_offset))
+        return Reader(
+            address=address,
+            language=person.language or self.policy.language,
+            zone=zone_of(key) if key else UTC,
+            zone_source="set" if person.zone else "guessed" if key else "none",
+            reports=person.reports,
+            only_own_turns=person.reports_wanted == "mine",
+        )
 
     def is_reachable(self, address: str) -> bool:
         return not (self.person(address).stopped or unreachable(self.session, address))

@@ -1,14 +1,17 @@
-"""The commands that set a game's clock: its rhythm, a pause, more time."""
+"""The commands that set a game's clock: its rhythm, a pause, more time, a holiday."""
 
 import re
 from datetime import timedelta
 
-from pbem.reading.language.times import parse_duration
+from pbem.reading.language.times import parse_absence, parse_duration
 from pbem.referee.caller import Caller, Refusal, Why
-from pbem.referee.changes import Changes, Told, announcement
+from pbem.referee.changes import Changes, Told, announcement, note
+from pbem.referee.names import shown
 from pbem.referee.schedule import pauses, rhythm
 from pbem.referee.schedule.deadlines import give_notice
+from pbem.referee.schedule.holidays import book, give_back
 from pbem.statuses import Status
+from pbem.store.tables.timing import Cause
 
 _HOUR = re.compile(r"([0-9]{1,2}):([0-5][0-9])")
 _LONGEST_PERIOD = timedelta(days=30)
@@ -98,3 +101,33 @@ def _check_allowance(caller: Caller, wanted: timedelta) -> None:
     left = end - tx.now if end else pauses.time_left(tx, table)
     if wanted > left and not caller.is_host:
         raise Refusal(Why.NO_TIME_TO_GIVE, max(left // timedelta(hours=1), 0))
+
+
+def on_away(caller: Caller, absence: str) -> Changes:
+    """A player may have one holiday that has begun and one booked ahead. A new one replaces the one of its kind."""
+    tx = caller.tx
+    table, player = caller.seated()
+    holidays = table.delays(Cause.HOLIDAY, of=player)
+    if absence == "OFF":
+        give_back(tx, table, player, holidays)
+        return [note(Told.AWAY_OFF)]
+    written_at = min(max(caller.written_at, table.game.created_at), tx.now)
+    meant, zone = parse_absence(absence)[0], tx.reader(caller.address).zone
+    since, wanted = meant.begin(written_at, zone), meant.end(written_at, zone)
+    if wanted <= since:
+        raise Refusal(Why.AWAY_BACKWARDS if wanted > written_at else Why.AWAY_PAST)
+    is_ahead = since > written_at
+    changes: Changes = []
+    replaced = [each for each in holidays if each.since > tx.now and (is_ahead or each.since < wanted)]
+    if give_back(tx, table, player, replaced):
+        changes.append(note(Told.AWAY_REBOOKED))
+    if not is_ahead:
+        give_back(tx, table, player, [each for each in holidays if each.since <= tx.now])
+    until = book(tx, table, player, since, wanted)
+    if until is None:
+        raise Refusal(Why.AWAY_USED)
+    if until < wanted:
+        changes.append(note(Told.AWAY_CAPPED))
+    kind, times = Told.AWAY_BOOKED if is_ahead else Told.AWAY, {"since": since.isoformat(), "until": until.isoformat()}
+    news = announcement(table, kind, author=player, name=player.name, at_once=False, only_for=None, **times)
+    return [*changes, news, note(kind, name=shown(player.name), **times)]

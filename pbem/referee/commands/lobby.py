@@ -1,11 +1,11 @@
-"""Before a game begins: creating it, inviting, joining and leaving."""
+"""The ways into a game: creating it, joining or watching it, and leaving before it begins."""
 
 from datetime import timedelta
 
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from pbem.reading.commands import Request
 from pbem.referee.caller import Caller, Refusal, Why
-from pbem.referee.changes import Announcement, Changes, Entered, Told, announcement, note, notice, question
+from pbem.referee.changes import Announcement, CatchUp, Changes, Entered, Told, announcement, note, notice, question
 from pbem.referee.commands.invitations import fit_rematch, send_invitations, yet_to_be_asked
 from pbem.referee.game import Table
 from pbem.referee.names import shown
@@ -14,6 +14,9 @@ from pbem.referee.play import creating, seats
 from pbem.referee.play.advance import begin
 from pbem.statuses import LIVE, OPEN, Control, Role, Status
 from pbem.store.marks import spend
+from pbem.store.tables import Member
+
+_MOST_WATCHERS = 20
 
 
 def on_new(caller: Caller, name: str) -> Changes:
@@ -140,3 +143,25 @@ def _check_seats(table: Table) -> None:
     seats = MAX_PLAYERS if table.game.seats is None else table.game.seats
     if not max(MIN_PLAYERS, len(table.players) + table.game.bots) <= seats <= MAX_PLAYERS:
         raise Refusal(Why.SEAT_COUNT)
+
+
+def on_watch(caller: Caller, name: str) -> Changes:
+    tx, table = caller.tx, open_table(caller, name)
+    if (member := table.member(caller.address)) and member.role == Role.DECLINED:
+        tx.remove_member(table, member)
+    elif member:
+        raise Refusal(Why.ALREADY_IN)
+    if sum(member.role in (Role.ASKING, Role.WATCHER) for member in table.members) >= _MOST_WATCHERS:
+        raise Refusal(Why.TOO_MANY_INVITATIONS, _MOST_WATCHERS)
+    tx.add_member(table, Member(game_id=table.game.id, name=caller.own_name, address=caller.address, role=Role.ASKING))
+    return [Entered(None), note(Told.WATCH_ASKED), *ask_organiser(caller, table, Request("ADMIT", (caller.address,)))]
+
+
+def on_admit(caller: Caller, address: str) -> Changes:
+    table = caller.in_game()
+    asker = table.member(address)
+    if asker is None or asker.role != Role.ASKING:
+        raise Refusal(Why.NOTHING_TO_CONFIRM)
+    asker.role, asker.heard = Role.WATCHER, table.game.bulletins
+    news = announcement(table, Told.WATCHER, at_once=True, name=asker.name)
+    return [news, CatchUp(table.game.id, asker.id)] if table.has_begun else [news]

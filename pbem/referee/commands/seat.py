@@ -1,11 +1,15 @@
-"""What players do with their own seat: take it, rename it, give it up."""
+"""What players do with their own seat: take it, rename it, let it play on without them, give it up."""
 
+from pbem.engine.legality import against_rules
+from pbem.engine.orders import parse_order
 from pbem.referee.caller import Caller, Refusal, Why
 from pbem.referee.changes import CatchUp, Changes, Told, announcement, note
 from pbem.referee.commands.lobby import sit_down, too_late
 from pbem.referee.names import LONGEST_NAME, is_usable, name_key, shown, tidy_name
 from pbem.referee.play import seats
-from pbem.statuses import LIVE, OPEN, Role, Status
+from pbem.referee.schedule.holidays import is_away
+from pbem.referee.standing_orders import StandingOrders
+from pbem.statuses import LIVE, OPEN, Control, Role, Status
 
 
 def on_take_seat(caller: Caller) -> Changes:
@@ -45,3 +49,36 @@ def on_name(caller: Caller, text: str) -> Changes:
 def on_resign(caller: Caller) -> Changes:
     table, player = caller.seated()
     return [*seats.hand_to_bot(caller.tx, table, player), note(Told.YOU_LEFT, game=table.game.name)]
+
+
+def on_auto(caller: Caller, name: str | None = None) -> Changes:
+    """The caller's own seat, or for the organiser that of someone who has missed a deadline and is still silent."""
+    table, own = caller.seated()
+    player = seats.named_player(table, name)[0] if name else own
+    if player is own:
+        own.missed = 0
+        return [*(seats.hand_to_caretaker(table, own) if own.control == Control.PERSON else []), note(Told.AUTO)]
+    if table.game.organiser != caller.address:
+        raise Refusal(Why.NOT_ORGANISER)
+    if player.control != Control.PERSON or not player.is_silent or is_away(table, player, caller.tx.now):
+        raise Refusal(Why.NOT_SILENT)
+    return seats.hand_to_caretaker(table, player, at_once=True)
+
+
+def on_always(caller: Caller, *words: str) -> Changes:
+    """It holds for an open auction too. A bid that was sent for that auction alone outlasts ALWAYS OFF."""
+    table, player = caller.seated()
+    standing = StandingOrders(player, "bid")
+    if words[-1] == "OFF":
+        if standing.text == player.always_bid:
+            standing.clear(standing.written_at)
+        player.always_bid = None
+        return [note(Told.ALWAYS_OFF)]
+    bid = parse_order(" ".join(words))
+    for objection in against_rules([bid], table.rules):
+        raise Refusal(objection.reason, objection.amount)
+    player.always_bid = str(bid)
+    if table.board.phase == "auction" and not caller.wrote_before(standing.written_at):
+        standing.clear(caller.written_at)
+        standing.text = player.always_bid
+    return [note(Told.ALWAYS, bid=player.always_bid)]

@@ -11,15 +11,16 @@ from typing import Any
 from sqlalchemy import func
 from sqlmodel import Session, col, delete, select
 
+from pbem.bots.tuned import tuned_orders
+from pbem.engine.play import play_turn
 from pbem.referee.changes import Changes, Told, announcement
 from pbem.referee.game import Table
 from pbem.referee.league.people import ADDRESS, NAME, companions
-from pbem.referee.league.placings import store_placings
 from pbem.referee.names import shown
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Role, Status
 from pbem.store.tables import Game, Member
-from pbem.store.tables.league import Placing, Score
+from pbem.store.tables.games import Placing, Score
 
 _NEWCOMER = 1000
 _POINTS = 10
@@ -39,7 +40,7 @@ def league_news(tx: Transaction, table: Table) -> Changes:
     if table.game.is_practice:
         return []
     _rate_all_if_need_be(tx, col(Game.id) != table.game.id)
-    store_placings(tx, table)
+    _store_placings(tx, table)
     placings = _placings(tx, col(Game.id) == table.game.id)
     names = {row.address: row.name for row in placings}
     scores = _scores_of(tx.session, names)
@@ -109,7 +110,7 @@ def _rate_all_if_need_be(tx: Transaction, *conditions: Any) -> None:
         return
     unplaced = select(Member.game_id).join(Game).outerjoin(Placing).where(*_COUNTS, Member.role == Role.PLAYER)
     for game_id in tx.session.exec(unplaced.where(col(Placing.member_id).is_(None)).distinct()).all():
-        store_placings(tx, tx.table(game_id))
+        _store_placings(tx, tx.table(game_id))
     scores: dict[str, Score] = {}
     for _, placings in groupby(_placings(tx, *conditions), key=lambda row: row.game_id):
         _rate(list(placings), scores)
@@ -124,3 +125,27 @@ def _placings(tx: Transaction, *conditions: Any) -> Sequence[Any]:
     ended_at = func.coalesce(Game.ended_at, Game.opened_at)
     rows: Sequence[Any] = tx.session.exec(people.order_by(ended_at, col(Game.id), col(Member.seat))).all()
     return rows
+
+
+def _store_placings(tx: Transaction, table: Table) -> None:
+    cash = table.board.cash
+    for seat, player in enumerate(table.players):
+        place = 1 + sum(other > cash[seat] for other in cash)
+        by_a_bot = not player.counts_for and (player.address is None or _was_mostly_a_bot(table, player))
+        tx.session.merge(Placing(member_id=player.id, place=place, by_a_bot=by_a_bot))
+    tx.session.flush()
+
+
+def _was_mostly_a_bot(table: Table, player: Member) -> bool:
+    """Schema 0002 counted no moves. But its only bot was `tuned`, whose moves can be told by making them again."""
+    if player.own_moves is not None:
+        return player.bot_moves > player.own_moves
+    game, seat = table.position.finished, player.seat or 0
+    moves, bot_moves = 0, player.bot_moves
+    for state, step in zip(game.states, game.record.steps, strict=False):
+        if state.board.phase != "auction":
+            for earlier in state.board.order[: state.board.order.index(seat)]:
+                state, _ = play_turn(state, step.orders[earlier])
+        moves += bool(step.orders[seat])
+        bot_moves += list(step.orders[seat]) == tuned_orders(state.view(seat))
+    return bot_moves > moves - bot_moves

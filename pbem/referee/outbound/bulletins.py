@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlmodel import col, select
 
-from pbem.referee.changes import Announcement
+from pbem.referee.changes import Announcement, Send
 from pbem.referee.game import Table
 from pbem.referee.outbound.outbox import post
 from pbem.referee.transaction import Transaction
@@ -65,5 +65,5 @@ def take_unheard(tx: Transaction, table: Table, member: Member) -> list[Note]:
 def send_unheard(tx: Transaction, table: Table) -> None:
     for member, address in audience(table):
         while notes := take_unheard(tx, table, member):
-            post(tx, address, "notice", "notice", table=table, notes=notes, is_news=True)
+            post(tx, Send(address, "notice", "notice", table.game.id, notes=notes, is_news=True))
     table.game.bulletins_due_at = None

@@ -9,7 +9,6 @@ from pbem.referee.game import Table
 from pbem.referee.league.people import companions
 from pbem.referee.names import shown
 from pbem.referee.offers import INVITATION
-from pbem.referee.people import reader_of
 from pbem.referee.schedule.rhythm import rhythm_notes
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import Note
@@ -20,7 +19,7 @@ def invitation(tx: Transaction, table: Table, address: str, *notes: Note) -> Sen
     """To a free seat in a lobby, or to the seat that this address was asked to take over."""
     seat = next((player for player in table.players if player.successor == address), None)
     facts = {"question": "seat", "old": shown(seat.name)} if seat else _about_the_lobby(tx, table, address)
-    own = reader_of(tx, tx.person(address)).language
+    own = tx.reader(address).language
     others = [_offer_of(tx, code) for code in LANGUAGES if code != own]
     return Send(
         address, "confirm", "confirm", table.game.id, facts, (*notes, *rhythm_notes(table), *others), INVITATION

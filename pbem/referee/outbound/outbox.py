@@ -1,6 +1,6 @@
 """Puts one mail into the outbox, with a fresh token."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,19 +9,20 @@ from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import col, select
 
 from pbem.delivery.shares import STRANGERS
-from pbem.engine.state import Board
-from pbem.referee.changes import Told
+from pbem.referee.changes import Send, Told
 from pbem.referee.game import Table
+from pbem.referee.names import shown
 from pbem.referee.offers import Offer, open_question
-from pbem.referee.outbound.viewing import view_for
-from pbem.referee.people import reader_of
+from pbem.referee.play.undoing import reason_against
 from pbem.referee.schedule.prompts import note_owed
+from pbem.referee.schedule.rhythm import sleeper
 from pbem.referee.signed_tokens import new_token
 from pbem.referee.transaction import Transaction
 from pbem.reports.buttons import Buttons
 from pbem.reports.calendar import calendar_entry
 from pbem.reports.figures import place_prices
-from pbem.reports.views import Attachment, Letter, Note, Reader
+from pbem.reports.views import Attachment, GameView, Letter, Reader
+from pbem.statuses import Role, Status
 from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
 
@@ -48,40 +49,27 @@ _DROP_SURPLUS = delete(Outgoing).where(
 )
 
 
-def post(
-    tx: Transaction,
-    address: str,
-    kind: str,
-    template: str,
-    *,
-    table: Table | None = None,
-    facts: Mapping[str, Any] | None = None,
-    notes: Sequence[Note] = (),
-    offer: Offer | None = None,
-    answers: str | None = None,
-    years: tuple[Board, ...] = (),
-    attachments: Sequence[Attachment] = (),
-    is_news: bool = False,
-) -> int | None:
+def post(tx: Transaction, mail: Send) -> int | None:
     """Returns the mail's number in the outbox, or None if this address is to get no such mail."""
-    person = tx.person(address)
+    address, kind, notes, answers = mail.address, mail.kind, mail.notes, mail.answers
+    person, table = tx.person(address), None if mail.game_id is None else tx.table(mail.game_id)
     member = table.member(address) if table else None
-    view = view_for(tx, table, member) if table else None
+    view = _view_for(tx, table, member) if table else None
     if view and view.may_undo and kind == "error":  # it may be the answer to a refused UNDO
         view = replace(view, may_undo=False)
-    is_needed = not is_news or (view is not None and view.is_awaited and kind == "report")
+    is_needed = not mail.is_news or (view is not None and view.is_awaited and kind == "report")
     is_farewell = any(note.kind == Told.STOPPED for note in notes)
     out_of_reach = unreachable(tx.session, address)
     if (person.stopped and not is_farewell and kind != "alert") or (out_of_reach and not is_needed):
         return None
     if out_of_reach and table:
-        is_new_here = member.unreachable_since != out_of_reach.since if member else offer is not None
+        is_new_here = member.unreachable_since != out_of_reach.since if member else mail.offer is not None
         out_of_reach.organiser_told = out_of_reach.organiser_told and not is_new_here
     owed_since = note_owed(tx, kind, member, view, is_answer=answers is not None)
-    repeated = open_question(table, member) if table and member and not offer and kind in _REPEATING else None
-    offer = offer or repeated
+    repeated = open_question(table, member) if table and member and not mail.offer and kind in _REPEATING else None
+    offer = mail.offer or repeated
     token = _store_token(tx, address, table, member, offer, owed_since)
-    reader = reader_of(tx, person)
+    reader, attachments = tx.reader(address), mail.attachments
     if person.calendar and table and member and view and view.is_awaited and not view.is_practice:
         attachments = [*attachments, _deadline_entry(tx, table, member, reader)]
     common: dict[str, Any] = {"offered": offer.shown if offer else [], "repeats_question": repeated is not None}
@@ -90,14 +78,14 @@ def post(
         common["place_prices"] = place_prices(table.position.happenings)
     letter = Letter(
         kind=kind,
-        template=template,
+        template=mail.template,
         reader=reader,
         token=token,
         now=tx.now,
         game=view,
-        facts={**common, **(facts or {})},
+        facts={**common, **mail.facts},
         notes=tuple(notes),
-        years=years,
+        years=mail.years,
         thread=member.thread if member else None,
         answers=answers,
         attachments=tuple(attachments),
@@ -108,20 +96,20 @@ def post(
     share = f"prompts {address}" if is_prompt else tx.session.info.get(SHARE_OF_ANSWER)
     is_urgent = owed_since is not None or ((is_needed or answers is not None) and kind not in _ONLY_ASKED_FOR)
     is_plain_report = kind == "report" and not (notes or answers)
-    mail = {
+    row = {
         "recipient": address,
         "kind": kind,
         "urgent": is_urgent and share != STRANGERS,
         "share": share,
         "news_from": [member.seen, member.seen_turn] if member and is_plain_report else None,
         "token": token,
-        "game_id": table.game.id if table else None,
+        "game_id": mail.game_id,
     }
     raw = tx.composer.write(letter)
     if buttons and buttons.were_shown:
         shown = [{"orders": list(map(str, turn.orders)), "purpose": turn.purpose} for turn in buttons.turns]
         tx.session.connection().execute(update(Token).where(col(Token.token) == token).values(suggestions=shown))
-    return _queue(tx, {**mail, "raw": raw, "created_at": tx.now, "next_try_at": tx.now})
+    return _queue(tx, {**row, "raw": raw, "created_at": tx.now, "next_try_at": tx.now})
 
 
 def _queue(tx: Transaction, mail: dict[str, Any]) -> int:
@@ -174,3 +162,25 @@ def _deadline_entry(tx: Transaction, table: Table, member: Member, reader: Reade
     return calendar_entry(
         uid, member.calendar_sequence, say.calendar_title(game.name), game.deadline_at, tx.now, tx.composer.address
     )
+
+
+def _view_for(tx: Transaction, table: Table, member: Member | None) -> GameView:
+    """The member's view, with what depends on the people in the game."""
+    view = table.view(member)
+    if member and view.is_organiser and view.status == Status.LOBBY:
+        return replace(view, guests=tuple(_guests(tx, table, member)))
+    if member and view.is_awaited and view.deadline:
+        who = sleeper(tx, table, member)
+        if who and not who.is_awake(view.deadline) and (began := who.night_began(view.deadline)) > tx.now:
+            return replace(view, awake_until=began)
+    if member and view.seat is not None and not view.may_order and reason_against(table, member) is None:
+        return replace(view, may_undo=True)
+    return view
+
+
+def _guests(tx: Transaction, table: Table, organiser: Member) -> Iterator[tuple[str, str]]:
+    states = {Role.PLAYER: "accepted", Role.INVITED: "waiting", Role.DECLINED: "declined"}
+    for member in table.members:
+        if member is not organiser and member.address and member.role in states:
+            is_lost = member.role == Role.INVITED and unreachable(tx.session, member.address)
+            yield shown(member.name) or member.address, "undeliverable" if is_lost else states[Role(member.role)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pbem.referee.caller import Caller
-from pbem.referee.changes import Answer, Change, Moved, ShowBoard, Told, note
+from pbem.referee.changes import Answer, Change, Moved, Send, ShowBoard, Told, note
 from pbem.referee.offers import INVITATION, Offer
 from pbem.referee.outbound.bulletins import take_unheard
 from pbem.referee.outbound.outbox import post
@@ -95,17 +95,9 @@ class Replier:
         table = caller.table if caller.member or caller.is_invited else None
         if table and table.game.status == Status.LOBBY and template == "receipt":
             self._notes += [each for each in rhythm_notes(table) if each not in self._notes]
-        post(
-            caller.tx,
-            caller.address,
-            kind,
-            template,
-            table=table,
-            facts=facts,
-            notes=self._take_notes(),
-            offer=offer,
-            answers=caller.message_id,
-        )
+        game_id, notes = table.game.id if table else None, self._take_notes()
+        mail = Send(caller.address, kind, template, game_id, facts or {}, notes, offer, answers=caller.message_id)
+        post(caller.tx, mail)
 
     def _take_notes(self) -> list[Note]:
         notes, self._notes = self._notes, []

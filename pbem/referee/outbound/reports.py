@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbem.engine.chance import commitment
 from pbem.engine.happenings import Happening, seen_by
-from pbem.referee.changes import Told
+from pbem.referee.changes import Send, Told
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
 from pbem.referee.outbound.bulletins import audience, take_unheard
@@ -74,17 +75,5 @@ def send_news(
         facts |= ending(position.finished, tx.review(table))
         record = json.dumps(table.record.as_json(), ensure_ascii=False).encode()
         attachments.append(Attachment(f"{game.name}.json", "application/json", record))
-    return post(
-        tx,
-        member.address,
-        kind,
-        "report",
-        table=table,
-        facts=facts,
-        notes=notes,
-        answers=answers,
-        offer=offer,
-        years=paydays(position.finished),
-        attachments=attachments,
-        is_news=kind == "report",
-    )
+    mail = Send(member.address, kind, "report", game.id, facts, notes, offer, is_news=kind == "report", answers=answers)
+    return post(tx, replace(mail, years=paydays(position.finished), attachments=attachments))

@@ -5,7 +5,6 @@ from datetime import UTC, timedelta, tzinfo
 from pbem.reading.language.times import parse_quiet
 from pbem.referee.changes import Told, note
 from pbem.referee.game import Table
-from pbem.referee.people import reader_of
 from pbem.referee.schedule.due import FixedHour, Resting, Wait
 from pbem.referee.schedule.quiet_hours import DEFAULT_QUIET, Sleeper
 from pbem.referee.transaction import Transaction
@@ -69,7 +68,7 @@ def sleeper(tx: Transaction, table: Table, member: Member) -> Sleeper | None:
     if member.address is None:
         return None
     person = tx.person(member.address)
-    reader = reader_of(tx, person)
+    reader = tx.reader(member.address)
     is_stated = person.quiet is not None or reader.zone_source == "set"
     if person.quiet == "OFF" or not (is_stated or (reader.zone_source == "guessed" and table.period >= LIVE_PLAY)):
         return None
@@ -85,4 +84,4 @@ def when_free(tx: Transaction, table: Table, member: Member) -> Sleeper:
 
 
 def _zone(tx: Transaction, address: str | None) -> tzinfo:
-    return reader_of(tx, tx.person(address)).zone if address else UTC
+    return tx.reader(address).zone if address else UTC

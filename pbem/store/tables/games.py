@@ -1,4 +1,4 @@
-"""Games, and the people in them."""
+"""Games, the people in them, and the league."""
 
 import secrets
 from datetime import datetime
@@ -196,3 +196,26 @@ class Bulletin(SQLModel, table=True):
     author: str | None = None
     """The address. A seat may change hands, and its words must not."""
     only_for_id: int | None = None
+
+
+class Placing(SQLModel, table=True):
+    """How a seat of a finished game did."""
+
+    member_id: int = Field(primary_key=True, foreign_key="member.id", ondelete="CASCADE")
+    place: int
+    """From 1. Equal cash shares a place."""
+    by_a_bot: bool
+    """Whether a bot made most of the seat's moves."""
+
+
+class Score(SQLModel, table=True):
+    """The sum of a person's placings. Emptying the table is safe: it is then filled again."""
+
+    address: str = Field(primary_key=True)
+    skill: float = 0
+    doubt: float
+    """The rating model's mu and sigma."""
+    games: int = 0
+    wins: int = 0
+    replies: int = 0
+    reply_seconds: int = 0
