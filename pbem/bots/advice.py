@@ -9,7 +9,7 @@ from enum import StrEnum, auto
 from math import ceil
 from operator import attrgetter, itemgetter
 
-from pbem.bots.choices import Chooser, Habits
+from pbem.bots.choices import Chooser
 from pbem.bots.forecast import forecast, roughly
 from pbem.bots.turns import bid, card_orders, seats_ahead, spare_cash, trades
 from pbem.bots.values import Appraiser, Terms
@@ -100,7 +100,7 @@ def _chooser(view: View) -> Chooser:
     rules = view.board.rules
     spread = 1 + max(1, ceil(view.cash / (len(rules.companies) * min(rules.share_prices))))
     appraiser = Appraiser(view.board, _RULE_OF_THUMB)
-    return Chooser(appraiser, Habits(most_bought=spread, friction=appraiser.forecast.price_step * _FRICTION))
+    return Chooser(appraiser, most_bought=spread, friction=appraiser.forecast.price_step * _FRICTION)
 
 
 def bids(view: View, fair_share: float = FAIR_BID_SHARE) -> list[Advice]:

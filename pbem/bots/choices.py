@@ -2,7 +2,6 @@
 
 from heapq import heappush, heappushpop
 from operator import itemgetter
-from typing import NamedTuple
 
 from pbem.bots.values import Appraiser
 from pbem.engine.market import transfer
@@ -17,16 +16,10 @@ _KEPT = 12
 """About how many choices are carried from one company to the next, for each step of depth."""
 
 
-class Habits(NamedTuple):
-    most_bought: int = 100
-    """Of one company in one turn."""
-    friction: float = 0.0
-    """How much each share traded must gain, to be worth the trouble."""
-
-
 class Chooser:
-    def __init__(self, appraiser: Appraiser, habits: Habits | None = None) -> None:
-        self.appraiser, self.habits = appraiser, habits or Habits()
+    def __init__(self, appraiser: Appraiser, most_bought: int = 100, friction: float = 0.0) -> None:
+        """`most_bought` is of one company in one turn. `friction` is what each share traded must gain."""
+        self.appraiser, self.most_bought, self.friction = appraiser, most_bought, friction
         self.effort = 0
         """A count of the work done, by which a search can stop without a clock."""
         self._known: dict[object, list[tuple[int, float, int]]] = {}
@@ -59,14 +52,14 @@ class Chooser:
         key = (view.seat, board.dividends[company], cards, board.presidents[company] == view.seat, *held)
         if key not in self._known:
             sums, out, own = self.appraiser.forecast.sums, sum(held), held[view.seat]
-            most = min(self.habits.most_bought, board.shares_left(company))
+            most = min(self.most_bought, board.shares_left(company))
             sales = [-size for size in (own, *reversed(_SIZES)) if 0 < size <= own]
             changes = list(dict.fromkeys([*sales, 0, *(size for size in _SIZES if size <= most)]))
             leads = self._leads(view, company, changes)
             kept, menu = leads[changes.index(0)], []
             for change, lead in zip(changes, leads, strict=True):
                 cost = sums[out + change] - sums[out]
-                gain = lead - kept - self.appraiser.weights.cash * cost - self.habits.friction * abs(change)
+                gain = lead - kept - self.appraiser.weights.cash * cost - self.friction * abs(change)
                 menu.append((cost, gain, change))
             self._known[key] = menu
             self.effort += 8 * len(menu)

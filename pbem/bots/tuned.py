@@ -93,7 +93,7 @@ def _value(view: View, company: str, own: int, weights: Weights) -> float:
     rivals = [held for seat, held in enumerate(board.shares[company]) if seat != view.seat]
     years_left = rules.years - board.year
     dividend = rules.dividends.moved(board.dividends[company], view.hand.count(company))
-    per_share = dividend + weights.future * _dividends_to_come(rules, dividend, years_left)
+    per_share = dividend + weights.future * _outlook(rules)[years_left][dividend]
     presides = own > max(rivals) or (own == max(rivals) and board.presidents[company] == view.seat)
     paid_for = own + (rules.presidency.extra_dividends if presides else 0)
     perks = weights.presidency * (years_left + 1) if presides else 0
@@ -112,10 +112,6 @@ def _proceeds(rules: Rules, own: int, rivals: list[int], newcomers: float) -> fl
         total += prices[low] + (rung - low) * (prices[min(low + 1, len(prices) - 1)] - prices[low])
         out -= 1 + others
     return total
-
-
-def _dividends_to_come(rules: Rules, dividend: int, years_left: int) -> float:
-    return _outlook(rules)[years_left][dividend]
 
 
 @lru_cache(maxsize=16)

@@ -48,12 +48,11 @@ class Appraiser:
     def __init__(self, board: Board, weights: Terms) -> None:
         self.weights = weights
         self.forecast = ahead = forecast(board.rules)
-        self.later = ahead.later[board.rules.years - board.year]
+        later = ahead.later[board.rules.years - board.year]
         self.level = _price_level(board, ahead)
         self.extra = board.rules.presidency.extra_dividends
         self.per_share = [
-            weights.income * dividend + weights.later * later
-            for dividend, later in zip(ahead.track, self.later, strict=True)
+            weights.income * dividend + weights.later * more for dividend, more in zip(ahead.track, later, strict=True)
         ]
         """By space: the worth of a share's dividends."""
         self.per_presidency = weights.presidencies * ahead.track_step
@@ -76,18 +75,6 @@ class Appraiser:
                 values[president] += self.per_presidency + self.extra * dividends
         return values
 
-    def terms(self, board: Board, seat: int) -> Terms:
-        """The amounts that `values` weighs."""
-        rows: list[Sequence[float]] = [Terms(cash=board.cash[seat])]
-        for company, held in board.shares.items():
-            if own := held[seat]:
-                dividend, presides = board.dividends[company], board.presidents[company] == seat
-                paid = own + self.extra * presides
-                later = paid * self.later[self.forecast.spaces[dividend]]
-                general = (0, paid * dividend, later, presides * self.forecast.track_step, own * self.level)
-                rows.append((*general, *_holding_terms(self.forecast, own, [each for each in held if each])))
-        return Terms(*map(sum, zip(*rows, strict=True)))
-
 
 def _price_level(board: Board, ahead: Forecast) -> float:
     money = (sum(board.cash) + sum(ahead.sums[sum(held)] for held in board.shares.values())) / len(board.shares)
@@ -97,11 +84,11 @@ def _price_level(board: Board, ahead: Forecast) -> float:
 
 @lru_cache(maxsize=4096)
 def _holdings(ahead: Forecast, weights: tuple[float, ...], held: tuple[int, ...]) -> tuple[dict[int, float], float]:
-    by_size = {own: sum(map(mul, weights, _holding_terms(ahead, own, held))) for own in set(held)}
+    by_size = {own: sum(map(mul, weights, holding_terms(ahead, own, held))) for own in set(held)}
     return by_size | {0: 0.0}, sum(by_size[own] for own in held)
 
 
-def _holding_terms(ahead: Forecast, own: int, held: Sequence[int]) -> tuple[float, ...]:
+def holding_terms(ahead: Forecast, own: int, held: Sequence[int]) -> tuple[float, ...]:
     """`held` lists the holdings above 0, with `own` among them."""
     out = left = sum(held)
     sell_off, sold, sellers = 0.0, 0, len(held)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from pbem.config import Config
     from pbem.referee.transaction import Transaction
     from pbem.store.database import Database
 
@@ -53,9 +54,15 @@ def one_line(error: Exception) -> str | None:
     return None
 
 
+def load_config(path: Path | None) -> "Config":
+    from pbem import config
+
+    return config.load_config(path)
+
+
 @contextmanager
 def open_transaction(config: Path | None, *, create: bool = False) -> Iterator["Transaction"]:
-    from pbem.config import DEFAULT_FILE, load_config
+    from pbem.config import DEFAULT_FILE
     from pbem.server import open_referee
 
     settings = load_config(config)
@@ -105,6 +112,13 @@ def address(text: str) -> str:
     if cleaned is None:
         raise UsageError(f"{text!r} is not a mail address")
     return cleaned
+
+
+def check_language(language: str) -> None:
+    from pbem.reading.language.vocabulary import LANGUAGES
+
+    if language not in LANGUAGES:
+        raise UsageError(f"--language: must be one of {', '.join(LANGUAGES)}")
 
 
 def when(moment: datetime | None) -> str:

@@ -1,29 +1,19 @@
 """`pbem game …` and `pbem player …`"""
 
-from enum import StrEnum
+from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption, UsageError, open_transaction
+from pbem.cli.common import ConfigOption, JsonOption, UsageError, load_config, open_transaction
 
 app = common.group("Start games, look at them, and step in.")
 player_app = common.group("Look after people's data.")
 
+Level = Literal["easy", "tuned", "hard"]
 Name = Annotated[str, typer.Argument(help="The game's name.")]
-
-
-class Pace(StrEnum):
-    turn = "turn"
-    together = "together"
-
-
-class Level(StrEnum):
-    easy = "easy"
-    tuned = "tuned"
-    hard = "hard"
 
 
 @app.command()
@@ -32,21 +22,19 @@ def new(
     player: Annotated[
         list[str] | None, typer.Option(metavar='"Ann <ann@example.org>"', help="Once for each. The first organises.")
     ] = None,
-    pace: Pace = Pace.turn,
+    pace: Literal["turn", "together"] = "turn",
     deadline: Annotated[str | None, typer.Option(help="Time for each decision: 30s, 90m, 48h, 2d.")] = None,
     rules: Annotated[Path | None, typer.Option(metavar="FILE", help="House rules.")] = None,
     seed: Annotated[str | None, typer.Option(metavar="HEX", help="64 hex digits. The players are told.")] = None,
     bots: Annotated[int, typer.Option(min=0, help="Further seats, played by bots.")] = 0,
     grace: Annotated[str | None, typer.Option(help="One extension for each player's first missed deadline.")] = None,
     config: ConfigOption = None,
-    bot_level: Annotated[Level, typer.Option("--bot-level", "--level", help="How well the bots play.")] = Level.tuned,
+    bot_level: Annotated[Level, typer.Option("--bot-level", "--level", help="How well the bots play.")] = "tuned",
     hints: Annotated[
         bool, typer.Option(help="Whether the reports' buttons are sound turns, or plain examples.")
     ] = True,
 ) -> None:
     """Start a game at once, also while the server runs."""
-    from datetime import timedelta
-
     from pbem.engine.chance import parse_seed
     from pbem.files import load_rules
     from pbem.referee.admin.hosting import Setup, start_game
@@ -60,8 +48,8 @@ def new(
     extension = timedelta() if grace is None else common.duration(grace, "--grace")
     own_rules = load_rules(rules) if rules else None
     with open_transaction(config, create=True) as tx:
-        terms = own_rules or tx.policy.rules, period or tx.policy.deadline, pace.value
-        table = start_game(tx, Setup(name, players, *terms, chosen_seed, bots, extension, bot_level.value, hints))
+        terms = own_rules or tx.policy.rules, period or tx.policy.deadline, pace
+        table = start_game(tx, Setup(name, players, *terms, chosen_seed, bots, extension, bot_level, hints))
     print(f"Started {name} for {', '.join(each.name for each in table.players)}. `pbem serve` sends their mail.")
 
 
@@ -75,7 +63,6 @@ def list_games(as_json: JsonOption = False, config: ConfigOption = None) -> None
     """List all games."""
     from sqlmodel import col, select
 
-    from pbem.config import load_config
     from pbem.server import open_referee
     from pbem.store.tables import Game
 
@@ -195,7 +182,6 @@ def abandon(name: Name, config: ConfigOption = None) -> None:
 @player_app.command()
 def forget(address: str, config: ConfigOption = None) -> None:
     """Erase a person's address, settings and mail, also from the daily backups. Bots take their seats."""
-    from pbem.config import load_config
     from pbem.referee.admin import forgetting
     from pbem.store.backups import erase_maildir, flush_journal, own_copies
     from pbem.store.database import StoreError

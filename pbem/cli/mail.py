@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption, UsageError
+from pbem.cli.common import ConfigOption, JsonOption, UsageError, load_config
+from pbem.clock import system_time
 
 if TYPE_CHECKING:
     from sqlmodel import Session
@@ -32,7 +33,6 @@ def list_mail(
     from sqlalchemy.orm import defer
     from sqlmodel import col, select
 
-    from pbem.config import load_config
     from pbem.store.tables import Game, Incoming, Outgoing
 
     mails = []
@@ -63,7 +63,6 @@ def show(
 ) -> None:
     """Show what became of one mail and how it was read, without its orders."""
     from pbem.cli.explaining import explain, without_words
-    from pbem.config import load_config
     from pbem.reading.message import headers, mime
     from pbem.store.tables import Incoming
 
@@ -96,8 +95,6 @@ def show(
 @app.command()
 def retry(mail_id: Id, config: ConfigOption = None) -> None:
     """Handle again a mail that was set aside, or send one again."""
-    from pbem.clock import system_time
-    from pbem.config import load_config
     from pbem.delivery import unfetched
     from pbem.store.tables import Incoming
 
@@ -124,8 +121,6 @@ def retry(mail_id: Id, config: ConfigOption = None) -> None:
 @app.command()
 def dismiss(mail_id: Id, config: ConfigOption = None) -> None:
     """Give up a mail that was set aside, or one that waits to be sent."""
-    from pbem.clock import system_time
-    from pbem.config import load_config
     from pbem.store.tables import Incoming
 
     with common.open_database(load_config(config).database) as database, database.transaction() as session:

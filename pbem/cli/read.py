@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption
+from pbem.cli.common import ConfigOption, JsonOption, load_config
 
 if TYPE_CHECKING:
     from pbem.reading.commands import Script
@@ -18,7 +18,6 @@ _BEYOND_THE_BOARD = ("TRY", "OTHER", "STATUS ORDERS", "STATUS FAILURE", "STATUS 
 
 def read(file: Path, as_json: JsonOption = False, why: WhyOption = False, config: ConfigOption = None) -> None:
     """Show how a mail is read, under the default rules and without its game."""
-    from pbem.config import load_config
     from pbem.files import read_bytes
     from pbem.reading.language.vocabulary import phrases
     from pbem.reading.limits import DEFAULT_LIMITS

@@ -29,7 +29,7 @@ def replay(
         from pbem.reports.pages import whole_game
         from pbem.review import Review
 
-        _check_language(language)
+        common.check_language(language)
         if html and html.exists() and html.samefile(record):
             raise UsageError("--html: that is the record itself")
         if html:
@@ -52,15 +52,8 @@ def review(
     else:
         from pbem.reports.pages import review_text
 
-        _check_language(language)
+        common.check_language(language)
         print(review_text(found.finish(), language).rstrip())
-
-
-def _check_language(language: str) -> None:
-    from pbem.reading.language.vocabulary import LANGUAGES
-
-    if language not in LANGUAGES:
-        raise UsageError(f"--language: must be one of {', '.join(LANGUAGES)}")
 
 
 def verify(

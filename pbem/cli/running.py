@@ -1,12 +1,16 @@
 """`pbem demo`, `serve`, `status`, `backup` and `restore`."""
 
+import logging
+import signal
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption, UsageError
+from pbem.cli.common import ConfigOption, JsonOption, load_config
+from pbem.clock import system_time
 
 
 def demo(
@@ -18,10 +22,8 @@ def demo(
 ) -> None:
     """Play a whole game through the real server."""
     from pbem.demo import run_demo
-    from pbem.reading.language.vocabulary import LANGUAGES
 
-    if language not in LANGUAGES:
-        raise UsageError(f"--language: must be one of {', '.join(LANGUAGES)}")
+    common.check_language(language)
     run_demo(players, out, language, take_a_seat=play)
 
 
@@ -30,10 +32,6 @@ def serve(
     config: ConfigOption = None,
 ) -> None:
     """Run the server until it is stopped."""
-    import logging
-    import signal
-
-    from pbem.config import load_config
     from pbem.server import Server, collect_garbage_seldom
 
     settings = load_config(config)
@@ -59,10 +57,6 @@ def serve(
 
 def status(as_json: JsonOption = False, config: ConfigOption = None) -> None:
     """Show how the server is doing. Exits with 1 if it is unhealthy."""
-    from dataclasses import asdict
-
-    from pbem.clock import system_time
-    from pbem.config import load_config
     from pbem.store.database import is_served
     from pbem.store.health import health
 
@@ -88,8 +82,6 @@ def backup(
     file: Annotated[Path | None, typer.Argument(help="Default: a dated name.")] = None, config: ConfigOption = None
 ) -> None:
     """Copy the database to one file and check the copy, also while the server runs."""
-    from pbem.clock import system_time
-    from pbem.config import load_config
     from pbem.store.backups import back_up
 
     name = f"pbem-{system_time():%Y%m%d-%H%M%S}.sqlite"
@@ -100,8 +92,6 @@ def backup(
 
 def restore(file: Path, config: ConfigOption = None) -> None:
     """Put a backup in the place of the database. Stop the server first."""
-    from pbem.clock import system_time
-    from pbem.config import load_config
     from pbem.store import backups
 
     kept = backups.restore(file, load_config(config).database, system_time())

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, UsageError
+from pbem.cli.common import ConfigOption, UsageError, load_config
+from pbem.clock import system_time
 
 if TYPE_CHECKING:
     from pbem.providers import Server
@@ -121,9 +122,6 @@ def _write_private(path: Path, text: str) -> None:
 
 def login(config: ConfigOption = None) -> None:
     """Give the server access to a mailbox by OAuth2."""
-    from pbem.clock import system_time
-    from pbem.config import load_config
-
     settings = load_config(config)
     client = settings.oauth_client(system_time)
     if client is None or settings.oauth is None or settings.oauth.authorize_url is None:
@@ -140,7 +138,6 @@ def doctor(
     config: ConfigOption = None,
 ) -> None:
     """Try the config against the real servers."""
-    from pbem.config import load_config
     from pbem.doctor import examine
 
     settings = load_config(config)

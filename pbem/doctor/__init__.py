@@ -25,8 +25,6 @@ from pbem.transport.folder import Folder
 from pbem.transport.imap import IMAP_ERRORS, hang_up, junk_folder, log_in
 from pbem.transport.listener import Listener
 
-__all__ = ["Finding", "Search", "examine"]
-
 Search = Callable[[str], tuple[Message, bool] | None]
 """Finds the mail with this subject, and says whether it lay in the junk folder."""
 

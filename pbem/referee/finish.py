@@ -11,8 +11,8 @@ from pbem.referee import postponed
 from pbem.referee.caller import Caller
 from pbem.referee.changes import Announcement, CatchUp, Change, Changed, Changes, LookAgain, Moved, NewClock, Send
 from pbem.referee.game import Table
-from pbem.referee.outbound.bulletins import are_due, send_unheard, store_bulletin
-from pbem.referee.outbound.nudges import due_nudges
+from pbem.referee.outbound.bulletins import send_unheard, store_bulletin
+from pbem.referee.outbound.inviting import due_nudges
 from pbem.referee.outbound.outbox import post
 from pbem.referee.outbound.replies import Replier, Verdict
 from pbem.referee.outbound.reports import due_a_report, report_to
@@ -49,8 +49,7 @@ def finish(
         replier.answer(verdict)
     look_again = {each.game_id: each.at for each in _only(LookAgain, changes)}
     for table in map(tx.table, _games(changes)):
-        if are_due(tx, table):
-            send_unheard(tx, table)
+        send_unheard(tx, table)
         set_timer(tx, table, look_again.get(table.game.id))
 
 

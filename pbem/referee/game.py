@@ -16,8 +16,8 @@ from pbem.referee.positions import Place, Position, position_of, rules_in
 from pbem.referee.standing_orders import both_kinds, for_phase
 from pbem.reports.views import GameView
 from pbem.statuses import LIVE, OPEN, Control, Role, Status
+from pbem.store.columns import Cause, Delay
 from pbem.store.tables import Game, Member
-from pbem.store.tables.timing import Cause, Delay
 
 
 def orders_in(stored: str | None) -> tuple[Order, ...] | None:

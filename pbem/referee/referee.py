@@ -27,9 +27,10 @@ from pbem.referee.schedule.timers import SENDERS_RETRY_WITHIN, do_what_is_due, g
 from pbem.referee.transaction import Transaction
 from pbem.reports.composer import Composer
 from pbem.statuses import Status
+from pbem.store.columns import Moment
 from pbem.store.database import Database
 from pbem.store.marks import CATCHING_UP, alert
-from pbem.store.tables import Alert, Game, Incoming, Mark, Moment, Unreachable
+from pbem.store.tables import Alert, Game, Incoming, Mark, Unreachable
 
 log = logging.getLogger(__name__)
 

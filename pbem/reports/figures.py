@@ -78,14 +78,9 @@ def proceeds(sold_off: SoldOff) -> list[tuple[int, int, int]]:
     return [(seat, len(each), sum(each)) for seat, each in prices.items()]
 
 
-def year_ends(game: Replay) -> tuple[Board, ...]:
-    """The first board, and the board after each market and the final step."""
-    return tuple(state.board for state in game.states if state.board.phase != "market")
-
-
 def paydays(game: Replay) -> tuple[Board, ...]:
-    """As `year_ends`, but each later board has the dividends that were paid, before the event and the dice."""
-    first, *later = year_ends(game)
+    """The first board, and the board after each market and the final step, with the dividends that were paid there."""
+    first, *later = (state.board for state in game.states if state.board.phase != "market")
     paid = dividends_paid(game.happenings, game.states[-1].board)
     return (first, *(replace(board, dividends=each) for board, each in zip(later, paid, strict=True)))
 

@@ -1,7 +1,6 @@
 """Dividends and worth over the years: a chart in HTML, and two tables in plain text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from pbem.engine.selloff import worth
@@ -10,11 +9,7 @@ from pbem.reports.templating import Templates
 from pbem.reports.views import Chart
 
 
-@dataclass(frozen=True, slots=True)
 class History(Chart):
-    openings: tuple[str, ...]
-    """The heads of the columns of dividends: one for each payment."""
-
     def png(self) -> bytes:
         from pbem.reports.chart import draw  # Pillow is slow to load
 
@@ -22,7 +17,7 @@ class History(Chart):
 
     def tables(self) -> list[tuple[str, list[str], list[list[object]]]]:
         """Title, head and rows of each."""
-        both = zip(self.titles, (self.openings, self.ticks), (self.dividends, self.worths), strict=True)
+        both = zip(self.titles, (self.ticks[1:], self.ticks), (self.dividends, self.worths), strict=True)
         return [(title, ["", *head], [[name, *values] for name, values in rows]) for title, head, rows in both]
 
 
@@ -39,5 +34,4 @@ def history_of(templates: Templates, language: str, years: Sequence[Board], name
         highest_dividend=max(*rules.dividends.track, 1),
         worths=tuple(zip(names, zip(*map(worth, years), strict=True), strict=True)),
         ticks=ticks,
-        openings=ticks[1:],
     )

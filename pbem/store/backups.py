@@ -85,7 +85,7 @@ def restore(backup: Path, database: Path, now: datetime) -> Path | None:
         back_up(backup, incoming)
         with closing(Database(incoming)) as restored, restored.transaction() as session:
             alive_at = _last_alive(session) or datetime.fromtimestamp(backup.stat().st_mtime, UTC)
-            marks.set_restored(session, marks.Restore(now, min(alive_at, now)))
+            marks.set_mark(session, marks.RESTORED_TO, min(alive_at, now))
             marks.set_mark(session, marks.CATCHING_UP, now)
             session.exec(update(Game).where(col(Game.status).in_(OPEN)).values(restored_at=now))
             try:
@@ -139,8 +139,8 @@ def _damage(path: Path) -> str | None:
 
 
 def _last_alive(session: Session) -> datetime | None:
-    if earlier := marks.restored(session):  # a copy of a restored database that had not been served yet
-        return earlier.alive_at
+    if earlier := marks.get_time(session, marks.RESTORED_TO):  # a restored database that had not been served yet
+        return earlier
     newest = (session.exec(select(func.max(each))).one() for each in (Incoming.arrived_at, Outgoing.created_at))
     return max(filter(None, (marks.get_time(session, marks.HEARTBEAT), *newest)), default=None)
 

@@ -2,7 +2,6 @@
 
 import logging
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
@@ -22,20 +21,14 @@ FIRST_MAIL = "first_mail"
 IMAP_TROUBLE = "imap_trouble"
 JUNK_TROUBLE = "junk_trouble"
 SMTP_TROUBLE = "smtp_trouble"
-RESTORED = "restored"
-"""Left by `pbem restore`, for the referee to act on and clear. Read it with `restored`."""
+RESTORED_TO = "restored_to"
+"""When a restored backup was last at work. `pbem restore` leaves it, for the referee to act on and clear."""
 ENDED_SINCE_BACKUP = "ended_since_backup"
 """Left with it, if the replaced database could tell: the names of those games, as JSON."""
 CATCHING_UP = "catching_up"
 """The time of a restore, until the mail since its backup has been handled again. Only alerts are sent meanwhile."""
 
 _UNREACHABLE = select(Unreachable).where(col(Unreachable.address) == bindparam("address"))
-
-
-class Restore(NamedTuple):
-    at: datetime
-    alive_at: datetime
-    """When the backup's database was last at work: the games went back to then."""
 
 
 def get_mark(session: Session, name: str) -> str | None:
@@ -52,23 +45,14 @@ def set_mark(session: Session, name: str, value: str | datetime) -> None:
     session.merge(Mark(name=name, value=value if isinstance(value, str) else value.isoformat()))
 
 
-def restored(session: Session) -> Restore | None:
-    value = get_mark(session, RESTORED)
-    return Restore(*map(datetime.fromisoformat, value.split())) if value else None
-
-
-def set_restored(session: Session, restore: Restore) -> None:
-    set_mark(session, RESTORED, f"{restore.at.isoformat()} {restore.alive_at.isoformat()}")
-
-
-def spend(session: Session, key: str, now: datetime, limit: int, period: timedelta, amount: int = 1) -> bool:
+def spend(session: Session, key: str, now: datetime, limit: int, period: timedelta) -> bool:
     """Count against a limit, unless that would break it."""
     tally = session.get(Tally, key) or Tally(key=key, since=now)
     if not tally.since <= now < tally.since + period:
         tally.since, tally.count = now, 0
-    if tally.count + amount > limit:
+    if tally.count >= limit:
         return False
-    tally.count += amount
+    tally.count += 1
     session.add(tally)
     session.flush()
     return True

@@ -8,7 +8,6 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Protocol
 
 from pbem.delivery.refusals import Verdict, judge
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Unavailable
@@ -22,14 +21,6 @@ class Refused(Exception):
     def __init__(self, words: str, verdict: Verdict = Verdict.UNCLEAR) -> None:
         super().__init__(words)
         self.verdict = verdict
-
-
-class Carrier(Protocol):
-    def open(self) -> None: ...
-
-    def send(self, recipient: str, raw: bytes) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class MaildirCarrier:
@@ -183,3 +174,6 @@ class Relay:
         if is_at_sender and code == 421:
             return Unavailable(f"{self.account} takes no mail for now: {words}")
         return Refused(words, verdict)
+
+
+Carrier = Relay | MaildirCarrier

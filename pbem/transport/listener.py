@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -22,19 +23,16 @@ _STORE = insert(Incoming)
 _END = b"\r\n.\r\n"
 
 
+@dataclass
 class Listener:
-    def __init__(
-        self,
-        database: Database,
-        address: str,
-        mail_bytes: int,
-        now: Now,
-        on_mail: Callable[[], None],
-        keep: Keep | None = None,
-    ) -> None:
-        self.keep = keep or Keep()
-        self.database, self.address, self.mail_bytes = database, address.lower(), mail_bytes
-        self.now, self.on_mail = now, on_mail
+    database: Database
+    address: str
+    mail_bytes: int
+    now: Now
+    on_mail: Callable[[], None]
+    keep: Keep = field(default_factory=Keep)
+
+    def __post_init__(self) -> None:
         self.turned_away = False
         """Set when a mail could not be stored, for the server to make up the lost time."""
         self._thread: threading.Thread | None = None

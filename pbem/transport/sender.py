@@ -114,13 +114,6 @@ class Sender:
         self.trouble, self._is_cut_off = None, False
         return None
 
-    def note_trouble(self, error: Unavailable, *, is_overdue: bool = False) -> None:
-        self.trouble, self._marks_are_stale, self._is_cut_off = str(error), True, True
-        with self.database.transaction() as session:
-            marks.set_mark(session, marks.SMTP_TROUBLE, str(error))
-            if isinstance(error, NeedsHost) or is_overdue:
-                marks.alert(session, "smtp", f"Mail is being kept, not sent: {error}", self.now())
-
     def _next_batch(self) -> list[int]:
         now, is_capped = self.now(), self.per_minute or self.per_day
         terms = {"now": now, "retries": not self._pause_of_retries.lasts(now)}
@@ -173,7 +166,11 @@ class Sender:
         self._failures += 1
         if str(error) != self.trouble:
             log.warning("mail is kept for another try: %s", error)
-        self.note_trouble(error, is_overdue=now - waiting_since > timedelta(hours=6))
+        self.trouble, self._marks_are_stale, self._is_cut_off = str(error), True, True
+        with self.database.transaction() as session:
+            marks.set_mark(session, marks.SMTP_TROUBLE, str(error))
+            if isinstance(error, NeedsHost) or now - waiting_since > timedelta(hours=6):
+                marks.alert(session, "smtp", f"Mail is being kept, not sent: {error}", now)
 
     def _note_refusal(self, mail: Any, error: Refused) -> None:
         now = self.now()

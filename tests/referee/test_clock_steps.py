@@ -6,7 +6,8 @@ import pytest
 from sqlmodel import update
 
 from pbem.referee.referee import Referee
-from pbem.store.tables import Alert, Game, Member, Moment, Person, Token
+from pbem.store.columns import Moment
+from pbem.store.tables import Alert, Game, Member, Person, Token
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 AHEAD_BY_NATURE = {"deadline_at", "wake_at", "remind_at", "told_deadline"}

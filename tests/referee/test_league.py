@@ -3,7 +3,7 @@
 from sqlmodel import delete
 
 from pbem.engine.rules import Rules
-from pbem.store.tables.games import Score
+from pbem.store.tables import Score
 from tests.support.mails import league
 
 SHORT = Rules(years=1)

@@ -8,7 +8,7 @@ from pbem.reading.commands import Request
 from pbem.referee.admin.hosting import command as host_command
 from pbem.referee.play.lifecycle import TRANSITIONS
 from pbem.statuses import OPEN, Status
-from pbem.store.tables.timing import Cause
+from pbem.store.columns import Cause
 
 HOUR = timedelta(hours=1)
 

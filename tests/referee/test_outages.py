@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.store.tables.timing import Cause
+from pbem.store.columns import Cause
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 

@@ -5,11 +5,12 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from pbem.engine.rules import Rules
 from pbem.reading.commands import Request
 from pbem.referee.admin.hosting import command
-from pbem.referee.schedule.rhythm import copy_rhythm, rhythm_notes
+from pbem.referee.schedule.rhythm import rhythm_notes
+from pbem.store.columns import Cause
 from pbem.store.tables import Game
-from pbem.store.tables.timing import Cause
 
 
 def due(world, zone="UTC"):
@@ -134,10 +135,12 @@ def test_a_booking_is_cut_to_the_allowance(world):
 
 
 def test_a_rematch_takes_the_rhythm_that_was_last_set(world):
-    ann, _ = world.start()
+    ann, bob = world.start(rules=Rules(years=1))
     assert rhythm_notes(world.table()) == []
     ann.replies("deadline 3h\ndeadline 20:00\nweekends off")
-    new = Game()
-    copy_rhythm(world.table().game, new)
+    world.play([ann, bob])
+    ann.replies("REMATCH")
+    new = world.rows(Game)[-1]
+    assert new.status == "lobby"
     assert (new.deadline_seconds, new.due_minute, new.weekends_off) == (3 * 3600, 20 * 60, True)
     assert [note.kind for note in rhythm_notes(world.table())] == ["fixed_hour", "weekends_off"]

@@ -14,8 +14,7 @@ from pbem.engine.rules import Rules
 from pbem.engine.stored_rules import ABSENT_KEYS, stored_rules
 from pbem.referee import positions
 from pbem.referee.admin.forgetting import forget
-from pbem.store.tables import Bulletin, Member
-from pbem.store.tables.games import Placing, Score
+from pbem.store.tables import Bulletin, Member, Placing, Score
 from tests.support.mails import Sent, league
 
 

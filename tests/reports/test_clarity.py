@@ -204,12 +204,11 @@ def test_an_alert_asks_the_host_for_no_orders():
     assert not re.search("orders|HELP|STOP", alert.text + alert.html) and "cannot be delivered" in alert.words
 
 
-@pytest.mark.parametrize("organizer", ["dividends@example.org", None])
-def test_a_calendar_entry_is_published_only_with_an_organizer(organizer):
-    entry = calendar_entry("uid", 1, "Due", NOON, NOON, organizer)
+def test_a_calendar_entry_is_published_with_an_organizer():
+    entry = calendar_entry("uid", 1, "Due", NOON, NOON, "dividends@example.org")
     calendar = Calendar.from_ical(entry.data)
     found = calendar.get("method"), calendar.events[0].get("organizer"), "PUBLISH" in entry.content_type
-    assert found == (("PUBLISH", f"mailto:{organizer}", True) if organizer else (None, None, False))
+    assert found == ("PUBLISH", "mailto:dividends@example.org", True)
 
 
 def test_the_last_years_rules_are_told_before_its_auction_and_its_market_in_every_game(world):

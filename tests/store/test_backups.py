@@ -95,7 +95,7 @@ def test_a_restore_leaves_its_mark_and_sends_no_mail_that_has_left_since(pbem, o
     restore(Path("copy.sqlite"), DATABASE, now)
     restored = open_world(start=now)
     with restored.server.database.reading() as session:
-        assert marks.restored(session) == (now, world.clock())
+        assert marks.get_time(session, marks.RESTORED_TO) == world.clock()
     assert {mail.state for mail in restored.rows(Outgoing)} == {"sent"}
 
 

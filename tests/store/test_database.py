@@ -56,6 +56,20 @@ def test_facts_that_were_stored_twice_keep_their_meaning(make_world, tmp_path):
     assert [mail.game_id for mail in world.rows(Outgoing, Outgoing.id == 99)] == [world.table().game.id]
 
 
+def test_a_restore_by_the_release_before_is_acted_on_after_the_upgrade(make_world, tmp_path):
+    path = tmp_path / "pbem.sqlite"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((STORED / "0002.sql").read_text())
+        migrate(engine := connect(path), "0006")
+        engine.dispose()
+        connection.executescript("""
+            INSERT INTO mark VALUES ('restored', '2020-01-02T00:00:00+00:00 2020-01-01T00:00:00+00:00');
+            UPDATE game SET restored_at = created_at;
+        """)
+    world = make_world(data_dir=str(tmp_path))
+    assert sum("backup" in mail.words for mail in world.run()) == 2
+
+
 @pytest.mark.parametrize(
     ("script", "message"),
     [

@@ -18,11 +18,11 @@ from pbem.bots.choices import Chooser, carry_out
 from pbem.bots.learnt import FACE_VALUE, FILE_NAME, Lesson
 from pbem.bots.lookahead import best_moves
 from pbem.bots.turns import card_orders, trades
-from pbem.bots.values import Appraiser, Terms
+from pbem.bots.values import Appraiser, Terms, holding_terms
 from pbem.engine.orders import Bid, Order
 from pbem.engine.play import play_step, play_turn, rehearse, start
 from pbem.engine.rules import DEFAULT_RULES
-from pbem.engine.state import View
+from pbem.engine.state import Board, View
 
 _SIZES = (2, 3, 4, 5, 7, 10)
 _ROUNDS = 6
@@ -64,12 +64,25 @@ def _play(size: int, lessons: Sequence[Lesson], chance: Random) -> Game:
         orders = _orders(view, appraiser, chance)
         if board.phase == "market" and len(board.yet_to_play) == 1:
             closed, _ = rehearse(view, orders)
-            columns = zip(*(_merged(appraiser.terms(closed, seat)) for seat in board.seats), strict=True)
+            columns = zip(*(_merged(position_terms(appraiser, closed, seat)) for seat in board.seats), strict=True)
             game.leads.insert(0, [list(row) for row in zip(*map(_leads, columns), strict=True)])
             game.levels.insert(0, appraiser.level)
         state, _ = play_turn(state, orders)
     game.result.extend(_leads(state.board.cash))
     return game
+
+
+def position_terms(appraiser: Appraiser, board: Board, seat: int) -> Terms:
+    """The amounts that `Appraiser.values` weighs."""
+    rows: list[Sequence[float]] = [Terms(cash=board.cash[seat])]
+    for company, held in board.shares.items():
+        if own := held[seat]:
+            dividend, presides = board.dividends[company], board.presidents[company] == seat
+            paid = own + appraiser.extra * presides
+            later = paid * appraiser.forecast.later[board.rules.years - board.year][appraiser.forecast.spaces[dividend]]
+            general = (0, paid * dividend, later, presides * appraiser.forecast.track_step, own * appraiser.level)
+            rows.append((*general, *holding_terms(appraiser.forecast, own, [each for each in held if each])))
+    return Terms(*map(sum, zip(*rows, strict=True)))
 
 
 def _orders(view: View, appraiser: Appraiser, chance: Random) -> list[Order]:

@@ -17,8 +17,20 @@ from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, OPEN, Role
 from pbem.store import marks
 from pbem.store.backups import editing
-from pbem.store.tables import Alert, Bulletin, Game, Incoming, Mark, Member, Outgoing, Person, Tally, Token, Withdrawal
-from pbem.store.tables.games import Score
+from pbem.store.tables import (
+    Alert,
+    Bulletin,
+    Game,
+    Incoming,
+    Mark,
+    Member,
+    Outgoing,
+    Person,
+    Score,
+    Tally,
+    Token,
+    Withdrawal,
+)
 from pbem.store.withdrawals import Kind, record
 
 _TALK = col(Bulletin.kind).in_((Told.SAY, Told.TELL))

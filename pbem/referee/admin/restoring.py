@@ -5,6 +5,7 @@ Each withdrawal takes its turn among that mail. Nothing is sent until all are th
 """
 
 import json
+from datetime import datetime
 
 from sqlalchemy import func
 from sqlmodel import col, select
@@ -27,9 +28,9 @@ from pbem.store.withdrawals import Kind, digest, drop_waiting_mail
 
 def make_up_for_restore(tx: Transaction, *, has_read_mailbox: bool) -> bool:
     """Does nothing unless a restore has left its marks. True if it must be called again after the next mail."""
-    if restore := marks.restored(tx.session):
-        in_open_games(tx, lambda table: _go_back(tx, table, restore), col(Game.restored_at) >= restore.alive_at)
-        for name in (marks.RESTORED, marks.ENDED_SINCE_BACKUP):
+    if since := marks.get_time(tx.session, marks.RESTORED_TO):
+        in_open_games(tx, lambda table: _go_back(tx, table, since), col(Game.restored_at) >= since)
+        for name in (marks.RESTORED_TO, marks.ENDED_SINCE_BACKUP):
             marks.set_mark(tx.session, name, "")
     restored_at = marks.get_time(tx.session, marks.CATCHING_UP)
     if restored_at is None or not has_read_mailbox:
@@ -47,7 +48,7 @@ def make_up_for_restore(tx: Transaction, *, has_read_mailbox: bool) -> bool:
     return next_mail_at is not None
 
 
-def _go_back(tx: Transaction, table: Table, restore: marks.Restore) -> Changes:
+def _go_back(tx: Transaction, table: Table, since: datetime) -> Changes:
     game, ended = table.game, marks.get_mark(tx.session, marks.ENDED_SINCE_BACKUP)
     game.restored_at = tx.now
     if game.status == Status.LOBBY:
@@ -58,7 +59,7 @@ def _go_back(tx: Transaction, table: Table, restore: marks.Restore) -> Changes:
         table,
         Told.RESTORED,
         at_once=True,
-        since=restore.alive_at.isoformat(),
+        since=since.isoformat(),
         year=table.board.year if table.has_begun and table.board.phase != "final" else None,
         phase=table.board.phase if table.has_begun else "lobby",
         had_ended=ended and game.name in json.loads(ended),

@@ -10,11 +10,11 @@ from pbem.referee.commands.invitations import Guest, add_guests, fit_rematch
 from pbem.referee.commands.lobby import sit_down
 from pbem.referee.game import Table
 from pbem.referee.play.creating import next_name, own_table
-from pbem.referee.schedule.rhythm import copy_rhythm
 from pbem.statuses import Role, Status
 from pbem.store.tables import Member
 
 _SAME_IN_A_REMATCH = ("pace", "bot_level", "hints", "allows_undo", "is_practice")
+_RHYTHM = ("grace_seconds", "due_minute", "weekends_off")
 _PRACTICE_BOTS = 4
 _PRACTICE_WAITS = timedelta(days=60)
 """After so long without a move, a practice game is closed."""
@@ -36,9 +36,9 @@ def on_rematch(caller: Caller) -> Changes:
         return _join_rematch(caller, earlier)
     table = own_table(caller, next_name(tx, old.game.name), old.rules, old.period, caller.person.name or own.name)
     game, old.game.rematch_id = table.game, table.game.id
-    for setting in _SAME_IN_A_REMATCH:
+    for setting in (*_SAME_IN_A_REMATCH, *_RHYTHM):
         setattr(game, setting, getattr(old.game, setting))
-    copy_rhythm(old.game, game)
+    game.deadline_seconds = old.game.next_deadline_seconds or old.game.deadline_seconds
     game.bots = sum(player.address is None for player in old.players)
     guests = [Guest(player.address, player.name) for player in old.players if player.address and player is not own]
     changes = add_guests(caller, table, guests)

@@ -11,7 +11,7 @@ from pbem.referee.schedule import pauses, rhythm
 from pbem.referee.schedule.deadlines import give_notice
 from pbem.referee.schedule.holidays import book, give_back
 from pbem.statuses import Status
-from pbem.store.tables.timing import Cause
+from pbem.store.columns import Cause
 
 _HOUR = re.compile(r"([0-9]{1,2}):([0-5][0-9])")
 _LONGEST_PERIOD = timedelta(days=30)

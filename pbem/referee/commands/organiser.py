@@ -1,7 +1,10 @@
-"""What the organiser, or the host, can do to a game in progress. Each is announced to all."""
+"""What the organiser, or the host, can do to a game: set house rules, give a seat to another, call it off."""
 
 from datetime import timedelta
+from typing import Any
 
+from pbem.engine.checking import SettingsError, checked
+from pbem.engine.rules import Rules
 from pbem.reading.commands import Request
 from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.caller import Caller, Refusal, Why
@@ -12,6 +15,7 @@ from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.inviting import invitation
 from pbem.referee.play import seats
 from pbem.referee.play.advance import call_off
+from pbem.referee.play.creating import check_size
 from pbem.statuses import Control
 from pbem.store.marks import spend
 from pbem.store.tables import Member
@@ -69,3 +73,27 @@ def _offer_seat(caller: Caller, player: Member, address: str) -> Changes:
         farewell = note(Told.YOU_WERE_REPLACED, game=table.game.name)
         changes.append(farewell if old == caller.address else notice(old, farewell))
     return [*changes, invitation(tx, table, address)]
+
+
+def on_rule(caller: Caller, key: str, value: str) -> Changes:
+    """Any single number or choice of the rules file, under that file's checks."""
+    table = caller.in_game()
+    written: dict[str, Any] = table.rules.model_dump()
+    section, _, name = key.rpartition(".")
+    place = written.get(section) if section else written
+    if not isinstance(place, dict) or not isinstance(place.get(name), int | str):
+        raise Refusal(Why.BAD_RULE, key)
+    place[name] = int(value) if value.removeprefix("-").isdecimal() else value
+    try:
+        table.game.rules = checked(Rules, written).model_dump_json()
+    except SettingsError as error:
+        raise Refusal(Why.BAD_RULE, str(error)) from None
+    check_size(table.rules)
+    return [announcement(table, Told.RULES_CHANGED, author=caller.member)]
+
+
+def on_hints(caller: Caller, choice: str) -> Changes:
+    table = caller.in_game()
+    table.game.hints = choice == "ON"
+    kind = Told.HINTS_ON if table.game.hints else Told.HINTS_OFF
+    return [announcement(table, kind, author=caller.member), note(kind)]

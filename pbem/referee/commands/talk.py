@@ -5,10 +5,8 @@ from datetime import timedelta
 from pbem.referee.caller import Caller, Refusal, Why
 from pbem.referee.changes import Changes, Told, announcement, note
 from pbem.referee.commands.invitations import Guest, named_guest
-from pbem.referee.game import Table
-from pbem.referee.outbound.nudges import is_waited_for
+from pbem.referee.outbound.inviting import is_waited_for
 from pbem.referee.play import seats
-from pbem.referee.play.seats import named_player
 from pbem.referee.schedule.holidays import is_away
 from pbem.referee.schedule.rhythm import when_free
 from pbem.store.marks import spend
@@ -41,7 +39,7 @@ def _pass_on(caller: Caller, text: str, listener: Member | None) -> Changes:
 
 def on_nudge(caller: Caller, name: str) -> Changes:
     tx, table = caller.tx, caller.in_game()
-    member = _named(table, name)
+    member = seats.named_player(table, name)[0] if table.has_begun else named_guest(table, name)
     if member is caller.member or not member.address or not is_waited_for(table, member):
         raise Refusal(Why.NOT_WAITED_FOR)
     if member.nudged_at:
@@ -52,10 +50,6 @@ def on_nudge(caller: Caller, name: str) -> Changes:
     return [
         note(Told.NUDGE_WAITS if member.nudged_at > tx.now else Told.NUDGE_SENT, guest=_label(caller, member, name))
     ]
-
-
-def _named(table: Table, name: str) -> Member:
-    return named_player(table, name)[0] if table.has_begun else named_guest(table, name)
 
 
 def _label(caller: Caller, member: Member, typed: str) -> str:

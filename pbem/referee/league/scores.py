@@ -19,8 +19,7 @@ from pbem.referee.league.people import ADDRESS, NAME, companions
 from pbem.referee.names import shown
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Role, Status
-from pbem.store.tables import Game, Member
-from pbem.store.tables.games import Placing, Score
+from pbem.store.tables import Game, Member, Placing, Score
 
 _NEWCOMER = 1000
 _POINTS = 10

@@ -37,11 +37,6 @@ def store_bulletin(tx: Transaction, news: Announcement) -> None:
     tx.session.flush()
 
 
-def are_due(tx: Transaction, table: Table) -> bool:
-    """Whether the bulletins can wait no longer for a report."""
-    return table.game.bulletins_due_at is not None and table.game.bulletins_due_at <= tx.now
-
-
 def audience(table: Table) -> list[tuple[Member, str]]:
     """The members who get mail, with their addresses."""
     listening = (member for member in table.members if member.role in (Role.PLAYER, Role.WATCHER))
@@ -63,6 +58,9 @@ def take_unheard(tx: Transaction, table: Table, member: Member) -> list[Note]:
 
 
 def send_unheard(tx: Transaction, table: Table) -> None:
+    """If they can wait no longer for a report."""
+    if table.game.bulletins_due_at is None or table.game.bulletins_due_at > tx.now:
+        return
     for member, address in audience(table):
         while notes := take_unheard(tx, table, member):
             post(tx, Send(address, "notice", "notice", table.game.id, notes=notes, is_news=True))

@@ -1,7 +1,7 @@
 """Gives the sender of a mail their one answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pbem.referee.caller import Caller
@@ -71,16 +71,8 @@ class Replier:
         elif table and member and table.has_begun:
             since = None if wanted.with_history else table.seen_by(member)
             news = table.news_since(since) if wanted.with_history or wanted.kind == "receipt" else ()
-            send_news(
-                caller.tx,
-                table,
-                member,
-                wanted.kind,
-                news,
-                notes=self._take_notes(),
-                answers=caller.message_id,
-                offer=self._offer,
-            )
+            mail = Send(caller.address, wanted.kind, "report", table.game.id, {}, self._take_notes(), self._offer)
+            send_news(caller.tx, table, member, news, replace(mail, answers=caller.message_id))
         else:
             self._post(wanted.kind, "receipt")
 

@@ -8,7 +8,6 @@ from pbem.engine.chance import commitment
 from pbem.engine.happenings import Happening, seen_by
 from pbem.referee.changes import Send, Told
 from pbem.referee.game import Table
-from pbem.referee.offers import Offer
 from pbem.referee.outbound.bulletins import audience, take_unheard
 from pbem.referee.outbound.outbox import post, take_back_report
 from pbem.referee.transaction import Transaction
@@ -42,31 +41,18 @@ def report_to(
     if table.is_final_round_in_turns and table.is_owing(member) and member.seat != table.board.yet_to_play[0]:
         notes.append(Note(Told.MAY_WAIT))
     take_back_report(tx, member)
-    seen = table.seen_by(member)
-    news = table.news_since(seen)
-    member.prompt_id = send_news(tx, table, member, "report", news, is_first=seen is None, notes=notes, answers=answers)
+    mail = Send(member.address or "", "report", "report", table.game.id, notes=notes, is_news=True, answers=answers)
+    member.prompt_id = send_news(tx, table, member, table.news_since(table.seen_by(member)), mail)
     member.seen, member.seen_turn = table.place
-    tx.person(member.address or "").reports += 1
+    tx.person(mail.address).reports += 1
 
 
-def send_news(
-    tx: Transaction,
-    table: Table,
-    member: Member,
-    kind: str,
-    news: Sequence[Happening],
-    *,
-    is_first: bool = False,
-    notes: Sequence[Note],
-    answers: str | None,
-    offer: Offer | None = None,
-) -> int | None:
-    """The board, with as much of this news as the member may see."""
-    assert member.address is not None
+def send_news(tx: Transaction, table: Table, member: Member, news: Sequence[Happening], mail: Send) -> int | None:
+    """The mail gets the board, and as much of this news as the member may see."""
     position, game = table.position, table.game
     facts = {
         "news": seen_by(member.seat, news),
-        "is_first": is_first,
+        "is_first": mail.kind == "report" and table.seen_by(member) is None,
         "commitment": commitment(position.state.seed),
         "seed_chosen": game.seed_chosen,
     }
@@ -75,5 +61,4 @@ def send_news(
         facts |= ending(position.finished, tx.review(table))
         record = json.dumps(table.record.as_json(), ensure_ascii=False).encode()
         attachments.append(Attachment(f"{game.name}.json", "application/json", record))
-    mail = Send(member.address, kind, "report", game.id, facts, notes, offer, is_news=kind == "report", answers=answers)
-    return post(tx, replace(mail, years=paydays(position.finished), attachments=attachments))
+    return post(tx, replace(mail, facts=facts, years=paydays(position.finished), attachments=attachments))

@@ -13,8 +13,8 @@ from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.standing_orders import for_phase
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Control, Role, Status
+from pbem.store.columns import Cause
 from pbem.store.tables import Member
-from pbem.store.tables.timing import Cause
 
 
 def begin(tx: Transaction, table: Table) -> Changes:

@@ -12,8 +12,8 @@ from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, Control, Role, Status
 from pbem.store import withdrawals
+from pbem.store.columns import Cause
 from pbem.store.tables import Member, Token
-from pbem.store.tables.timing import Cause
 
 MISSES_ALLOWED = 2
 _OF_THE_SEAT = ("id", "game_id", "seat", "name", "role", "control", "own_moves", "bot_moves", "counts_for", "counts_as")

@@ -9,8 +9,8 @@ from pbem.referee.caller import Why
 from pbem.referee.game import Table
 from pbem.referee.positions import Place
 from pbem.statuses import Status
+from pbem.store.columns import Cause, Delay
 from pbem.store.tables import Member
-from pbem.store.tables.timing import Cause, Delay
 
 
 def reason_against(table: Table, player: Member) -> Reason | None:

@@ -13,8 +13,8 @@ from pbem.referee.schedule.timers import news_of_a_move
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
 from pbem.store import marks
-from pbem.store.tables import Game, Moment
-from pbem.store.tables.timing import Cause, Delay
+from pbem.store.columns import Cause, Delay, Moment
+from pbem.store.tables import Game
 
 History = dict[str, list[int]]
 """For `created_at` and `ended_at`, the games in which a step back moved it."""

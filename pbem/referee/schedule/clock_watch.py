@@ -69,7 +69,12 @@ class ClockWatch:
         return now > self._seen - _SLACK and abs(self._step(now, steady) or timedelta()) < _SLACK
 
     def last_seen(self, tx: Transaction) -> datetime:
-        return self._seen or _last_stored(tx)
+        """Before the first look, the latest stored time. The host's commands write times too, while no server runs."""
+        if self._seen:
+            return self._seen
+        latest = tx.session.exec(select(func.max(Game.deadline_set_at), func.max(Game.created_at))).one()
+        noted = (marks.get_time(tx.session, name) for name in (_SEEN, marks.HEARTBEAT))
+        return max(filter(None, (*noted, *latest)), default=tx.now)
 
     def look_into(self, tx: Transaction, steady: float | None) -> Callable[[Table], Changes] | None:
         """If the clock has been set, returns what mends each open game."""
@@ -105,10 +110,3 @@ class ClockWatch:
         if self._seen is None or self._steady is None or steady is None:
             return None
         return now - self._seen - timedelta(seconds=steady - self._steady)
-
-
-def _last_stored(tx: Transaction) -> datetime:
-    """The host's commands write times too, while no server runs."""
-    latest = tx.session.exec(select(func.max(Game.deadline_set_at), func.max(Game.created_at))).one()
-    noted = (marks.get_time(tx.session, name) for name in (_SEEN, marks.HEARTBEAT))
-    return max(filter(None, (*noted, *latest)), default=tx.now)

@@ -15,8 +15,8 @@ from pbem.referee.schedule.quiet_hours import next_reminder
 from pbem.referee.schedule.rhythm import present_wait, weekend_zones, when_free
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Status
+from pbem.store.columns import Cause, Delay
 from pbem.store.tables import Member
-from pbem.store.tables.timing import Cause, Delay
 
 
 def update_deadline(tx: Transaction, table: Table) -> timedelta:

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from pbem.referee.game import Table
 from pbem.referee.transaction import Transaction
+from pbem.store.columns import Cause, Delay
 from pbem.store.tables import Member
-from pbem.store.tables.timing import Cause, Delay
 
 
 def days_left(tx: Transaction, table: Table, player: Member) -> timedelta:

@@ -9,7 +9,7 @@ from pbem.referee.play.lifecycle import Event, apply
 from pbem.referee.schedule.rhythm import present_wait
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Control, Status
-from pbem.store.tables.timing import ORGANISERS, Cause, Delay
+from pbem.store.columns import ORGANISERS, Cause, Delay
 
 
 def time_left(tx: Transaction, table: Table) -> timedelta:

@@ -14,9 +14,9 @@ from pbem.delivery.refusals import Verdict
 from pbem.referee.game import Table
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import GameView
+from pbem.store.columns import Cause
 from pbem.store.marks import unreachable
 from pbem.store.tables import Member, Outgoing, Token
-from pbem.store.tables.timing import Cause
 
 _QUESTIONS = ("error", "confirm")
 _ARRIVAL = "arrival of the mail in hand"

@@ -72,21 +72,17 @@ def fair_deadline(start: datetime, due: datetime, period: timedelta, sleepers: S
     return earliest
 
 
-def next_reminder(
-    now: datetime, deadline: datetime, period: timedelta, sent: int, who: Sleeper | None
-) -> datetime | None:
+def next_reminder(now: datetime, deadline: datetime, period: timedelta, sent: int, who: Sleeper) -> datetime | None:
     """With half the period left, and again with an eighth. One that would come at night comes the evening before."""
     not_before = now + period / 16
     for target in (deadline - period / 2, deadline - period / 8)[sent:]:
         if target < not_before:
             continue
-        if who is None or who.is_awake(target):
+        if who.is_awake(target):
             return target
-        evening = morning = target
+        evening, morning = target, who.wakes_at(target)
         while not who.is_awake(evening):
             evening = _next_quarter(evening) - 2 * _QUARTER
-        while not who.is_awake(morning):
-            morning = _next_quarter(morning)
         if evening >= not_before + period / 16:
             return evening
         if morning + _QUARTER < deadline:

@@ -10,19 +10,12 @@ from pbem.referee.schedule.quiet_hours import DEFAULT_QUIET, Sleeper
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import Note
 from pbem.statuses import Status
-from pbem.store.tables import Game, Member
-from pbem.store.tables.timing import ORGANISERS, Cause
+from pbem.store.columns import ORGANISERS, Cause
+from pbem.store.tables import Member
 
 LIVE_PLAY = timedelta(hours=1)
 """With less time than this for a decision the players are at their screens, whatever hour their mails show."""
 _NO_NIGHT = (0, 0)
-
-
-def copy_rhythm(old_game: Game, new_game: Game) -> None:
-    """The period, the grace, the fixed hour and the weekends."""
-    new_game.deadline_seconds = old_game.next_deadline_seconds or old_game.deadline_seconds
-    new_game.grace_seconds = old_game.grace_seconds
-    new_game.due_minute, new_game.weekends_off = old_game.due_minute, old_game.weekends_off
 
 
 def rhythm_notes(table: Table) -> list[Note]:

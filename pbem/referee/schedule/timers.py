@@ -14,8 +14,8 @@ from pbem.referee.schedule.pauses import end_of_pause
 from pbem.referee.schedule.rhythm import present_wait, when_free
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, OPEN, Status
+from pbem.store.columns import Cause
 from pbem.store.tables import Member
-from pbem.store.tables.timing import Cause
 
 SENDERS_RETRY_WITHIN = timedelta(hours=6)
 _LOBBY_LASTS = timedelta(days=30)

@@ -13,6 +13,9 @@ _MOVED_FACTS = (
     " WHERE mail_id = incoming.id) WHERE state = 'held'",
     "UPDATE outgoing SET game_id = (SELECT max(id) FROM game WHERE name = outgoing.game"
     " AND game.created_at <= outgoing.created_at) WHERE game_id IS NULL AND game IS NOT NULL",
+    # A restore that no server has acted on yet left its own time and that of its backup in one mark.
+    "INSERT INTO mark SELECT 'catching_up', substr(value, 1, instr(value, ' ') - 1) FROM mark WHERE name = 'restored'",
+    "UPDATE mark SET name = 'restored_to', value = substr(value, instr(value, ' ') + 1) WHERE name = 'restored'",
 )
 
 
