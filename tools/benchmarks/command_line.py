@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.benchmarks.timing import seconds
+from tools.benchmarks.timing import seconds
 
 
 def command_line():

@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from tests.benchmarks.crowd import SHAPES, Crowd
 from tests.support.processes import Host, reply_to
 from tests.support.servers import Dovecot, SmtpRelay, eventually, free_port
+from tools.benchmarks.crowd import SHAPES, Crowd
 
 MAILS, WARM_UP = 300, 30
 IDLE_SECONDS = 30
@@ -48,7 +48,7 @@ def order_to_receipt():
     """The three servers take their mails in turn, so that all meet the same load on the machine."""
     chance = Random(1)
     with ExitStack() as stack:
-        baseline = Contestant(stack, 100, "tests.benchmarks.baseline")
+        baseline = Contestant(stack, 100, "tools.benchmarks.baseline")
         few, many = Contestant(stack, 100), Contestant(stack, 10_000)
         for shape in SHAPES:
             times = {each: [] for each in (baseline, few, many)}

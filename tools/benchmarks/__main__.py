@@ -1,13 +1,13 @@
-"""`python -m tests.benchmarks [NAME …]` prints each figure beside its ceiling, and fails if one is over."""
+"""`python -m tools.benchmarks [NAME …]` prints each figure beside its ceiling, and fails if one is over."""
 
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
-from tests import benchmarks
+from tools import benchmarks
 
 MODULES = [
-    import_module(f"tests.benchmarks.{each.name}")
+    import_module(f"tools.benchmarks.{each.name}")
     for each in iter_modules(benchmarks.__path__)
     if each.name != "__main__"
 ]

@@ -12,7 +12,7 @@ from pbem.engine.orders import Bid
 from pbem.engine.record import parse_record, replay
 from pbem.engine.rules import DEFAULT_RULES
 from pbem.reports.news import chapters
-from tests.benchmarks.timing import seconds
+from tools.benchmarks.timing import seconds
 
 
 def engine():

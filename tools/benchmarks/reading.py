@@ -4,9 +4,9 @@ from statistics import median
 
 from pbem.reading.mail import open_mail, read_commands
 from pbem.server import collect_garbage_seldom
-from tests.benchmarks.timing import seconds
 from tests.support.clients import CLIENTS, mail_of
 from tests.support.samples import samples
+from tools.benchmarks.timing import seconds
 
 CHAT = "What a year that was, and who would have thought that the dice could be so unkind to us all.\n"
 AWKWARD = [

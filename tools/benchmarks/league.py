@@ -9,8 +9,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from pbem.engine.rules import Rules
-from tests.benchmarks.crowd import NAMES, copy_rows
 from tests.support.world import World
+from tools.benchmarks.crowd import NAMES, copy_rows
 
 _TIMES = 15
 
