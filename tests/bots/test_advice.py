@@ -7,8 +7,8 @@ from pbem.engine.income import income
 from pbem.engine.orders import Bid, Buy, Influence, Pass, Sell, trades_of
 from pbem.engine.play import rehearse
 from pbem.engine.rules import DEFAULT_RULES as RULES
-from tests.benchmarks.bots import wasted_turns
 from tests.bots.tables import TABLES, assert_allowed, scene, views
+from tools.benchmarks.bots import wasted_turns
 
 
 def first(view, others_first=False):

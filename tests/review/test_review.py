@@ -15,8 +15,8 @@ from pbem.engine.record import Step, parse_record, replay
 from pbem.engine.rules import DEFAULT_RULES, Rules
 from pbem.review import Review
 from pbem.review.judging import judge
-from tests.benchmarks.review import BLUNDERS, game_with
 from tests.bots.tables import TABLES, assert_allowed, scene
+from tools.benchmarks.review import BLUNDERS, game_with
 
 
 def reviewed(record):
