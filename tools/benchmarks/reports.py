@@ -41,8 +41,8 @@ def _play(world, seats, number):
 def _times(seats):
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, World(Path(folder)) as world:
-        press = world.server.referee.composer
-        write = press.write
+        composer = world.server.referee.composer
+        write = composer.write
 
         def timed(letter):
             began = time.process_time()
@@ -54,7 +54,7 @@ def _times(seats):
             return raw
 
         _play(world, seats, 0)  # compiles the templates
-        with patch.object(press, "write", timed):
+        with patch.object(composer, "write", timed):
             for number in range(1, GAMES + 1):
                 _play(world, seats, number)
     return times

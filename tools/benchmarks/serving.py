@@ -69,10 +69,11 @@ def order_to_receipt():
 
 
 def _finish_an_auction(contestant):
-    """So that the peak includes reports and their chart."""
+    """So that the peak includes reports, and the chart that comes with a STATUS."""
     with smtplib.SMTP("127.0.0.1", contestant.port, "example.com") as smtp:
         for report in contestant.crowd.reports:
-            smtp.sendmail(report.to, ["dividends@example.org"], reply_to(report, "pass"))
+            smtp.sendmail(report.to, ["dividends@example.org"], reply_to(report, "PASS"))
+        smtp.sendmail(report.to, ["dividends@example.org"], reply_to(report, "STATUS"))
     eventually(lambda: any(b"image/png" in path.read_bytes() for path in contestant.maildir.iterdir()))
 
 
