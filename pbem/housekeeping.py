@@ -10,9 +10,10 @@ from urllib.request import Request, urlopen
 
 from pbem.config import Config
 from pbem.store import marks
-from pbem.store.backups import back_up_daily, prune
+from pbem.store.backups import back_up_daily
 from pbem.store.database import Database, StoreError, cause
 from pbem.store.health import health
+from pbem.store.upkeep import prune
 from pbem.transport.account import Now
 
 log = logging.getLogger(__name__)

@@ -22,7 +22,8 @@ from pbem.reading.message.tokens import TOKEN
 from pbem.referee.referee import Referee
 from pbem.reports.composer import Composer
 from pbem.store import marks
-from pbem.store.database import Database, cause, sole_use
+from pbem.store.database import Database, cause
+from pbem.store.locks import sole_use
 from pbem.transport.account import Misconfigured, Now, Unavailable
 from pbem.transport.carriers import Carrier, MaildirCarrier, Relay
 from pbem.transport.listener import Listener

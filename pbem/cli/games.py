@@ -183,8 +183,9 @@ def abandon(name: Name, config: ConfigOption = None) -> None:
 def forget(address: str, config: ConfigOption = None) -> None:
     """Erase a person's address, settings and mail, also from the daily backups. Bots take their seats."""
     from pbem.referee.admin import forgetting
-    from pbem.store.backups import erase_maildir, flush_journal, own_copies
+    from pbem.store.backups import own_copies
     from pbem.store.database import StoreError
+    from pbem.store.upkeep import erase_maildir, flush_journal
 
     address, settings = common.address(address), load_config(config)
     with open_transaction(config) as tx:

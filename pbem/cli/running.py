@@ -57,8 +57,8 @@ def serve(
 
 def status(as_json: JsonOption = False, config: ConfigOption = None) -> None:
     """Show how the server is doing. Exits with 1 if it is unhealthy."""
-    from pbem.store.database import is_served
     from pbem.store.health import health
+    from pbem.store.locks import is_served
 
     settings = load_config(config)
     with common.open_database(settings.database) as database, database.reading() as session:

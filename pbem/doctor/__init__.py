@@ -14,10 +14,12 @@ from sqlmodel import col, select
 
 from pbem.clock import system_time
 from pbem.config import Config
-from pbem.doctor.connecting import Finding, connect
+from pbem.doctor.connecting import connect
+from pbem.doctor.findings import Finding
 from pbem.doctor.mailbox import authserv_id, is_personal, latest_heads
 from pbem.reading.message import headers, mime
-from pbem.store.database import Database, is_served
+from pbem.store.database import Database
+from pbem.store.locks import is_served
 from pbem.store.tables import Incoming
 from pbem.transport.account import Account, Unavailable
 from pbem.transport.carriers import MaildirCarrier, Refused, Relay

@@ -1,18 +1,13 @@
 """Ends every mail, timer and host command. It is the one place that moves games on and writes the mail."""
 
-import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
-
-from sqlalchemy.exc import OperationalError
-from sqlmodel import col, select
 
 from pbem.referee import postponed
 from pbem.referee.caller import Caller
-from pbem.referee.changes import Announcement, CatchUp, Change, Changed, Changes, LookAgain, Moved, NewClock, Send
-from pbem.referee.game import Table
+from pbem.referee.changes import Announcement, CatchUp, Change, Changed, LookAgain, Moved, NewClock, Send
 from pbem.referee.outbound.bulletins import send_unheard, store_bulletin
-from pbem.referee.outbound.inviting import due_nudges
+from pbem.referee.outbound.nudges import due_nudges
 from pbem.referee.outbound.outbox import post
 from pbem.referee.outbound.replies import Replier, Verdict
 from pbem.referee.outbound.reports import due_a_report, report_to
@@ -21,9 +16,7 @@ from pbem.referee.schedule.deadlines import close_wait, update_deadline
 from pbem.referee.schedule.pauses import end_pause_if_due
 from pbem.referee.schedule.timers import set_timer
 from pbem.referee.transaction import Transaction
-from pbem.statuses import OPEN, Role, Status
-from pbem.store.marks import alert
-from pbem.store.tables import Game
+from pbem.statuses import Role, Status
 
 C = TypeVar("C")
 
@@ -88,20 +81,3 @@ def _games(changes: Sequence[Change]) -> list[int]:
 
 def _only(kind: type[C], changes: Sequence[Change]) -> Iterator[C]:
     return (each for each in changes if isinstance(each, kind))
-
-
-def in_open_games(tx: Transaction, job: Callable[[Table], Changes], *conditions: object) -> None:
-    """Do one job in many games. Where it fails it is undone, and the host is told, but not in the error's own words."""
-    tx.session.flush()
-    chosen = select(Game.id, Game.name).where(col(Game.status).in_(OPEN), *conditions)  # type: ignore[arg-type]
-    for game_id, name in tx.session.exec(chosen.order_by(col(Game.id))).all():
-        try:
-            with tx.undoable(keep=True):
-                finish(tx, job(tx.table(game_id)))
-        except OperationalError:
-            raise
-        except Exception as error:
-            fault = f"{type(error).__name__} in {traceback.extract_tb(error.__traceback__)[-1].name}"
-            text = f"The upkeep of {name} failed ({fault}). Check its deadline with `pbem game show`."
-            alert(tx.session, f"upkeep {game_id}", text, tx.now)
-        tx.tables.pop(game_id, None)

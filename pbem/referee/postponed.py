@@ -9,10 +9,6 @@ IS_POSTPONED = col(Incoming.state) == "postponed"
 IN_ENDED_GAMES = IS_POSTPONED & col(Incoming.game).not_in(select(Game.name).where(col(Game.status).in_(OPEN)))
 
 
-def postpone(row: Incoming, game: Game) -> None:
-    row.state, row.game = "postponed", game.name
-
-
 def release(session: Session, game: Game | None = None) -> None:
     """Put a game's mail back in the queue, or else that of all ended games. What is still early is postponed again."""
     session.flush()

@@ -16,7 +16,8 @@ from pbem.referee import postponed
 from pbem.referee.admin.restoring import make_up_for_restore
 from pbem.referee.admin.unreachable import tell_organisers
 from pbem.referee.changes import Send
-from pbem.referee.finish import finish, in_open_games
+from pbem.referee.every_game import in_open_games
+from pbem.referee.finish import finish
 from pbem.referee.inbound.intake import take_in
 from pbem.referee.outbound.outbox import post
 from pbem.referee.policy import Policy

@@ -1,32 +1,24 @@
-"""Looks after the data: backups, restores, pruning and erasing. No copy replaces another before it is checked."""
+"""Backups, and putting one back. No copy takes the place of another before it has been checked."""
 
 import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlalchemy import func
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, select, update
 
 from pbem.statuses import OPEN
 from pbem.store import marks, withdrawals
-from pbem.store.database import (
-    Database,
-    StoreError,
-    cause,
-    daily_backups,
-    read_only,
-    revision_of,
-    sole_use,
-    stored_revision,
-)
+from pbem.store.database import Database, StoreError, cause, daily_backups, read_only, revision_of, stored_revision
+from pbem.store.locks import sole_use
 from pbem.store.replaced import take_over
-from pbem.store.tables import Alert, Game, Incoming, Outgoing, Tally
+from pbem.store.tables import Game, Incoming, Outgoing
 
 
 def back_up(database: Path, target: Path) -> None:
@@ -174,27 +166,3 @@ def _sync(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-def prune(session: Session, now: datetime, keep: timedelta) -> None:
-    """Drop the bytes of old mail. The rows stay: they answer "did it arrive?" and keep a mail from running twice."""
-    old = now - keep
-    handled = (col(Incoming.state) == "done", col(Incoming.arrived_at) < old, col(Incoming.raw).is_not(None))
-    session.exec(update(Incoming).where(*handled).values(raw=None))
-    finished = col(Outgoing.state).in_(("sent", "failed", "dropped")), col(Outgoing.done_at) < old
-    session.exec(update(Outgoing).where(*finished, col(Outgoing.raw).is_not(None)).values(raw=None))
-    session.exec(delete(Alert).where(col(Alert.at) < old, col(Alert.passed_on)))
-    session.exec(delete(Tally).where(col(Tally.since) < now - timedelta(days=2)))
-
-
-def flush_journal(database: Path) -> None:
-    """Erased rows live on in the write-ahead log until it is emptied."""
-    with closing(sqlite3.connect(database, timeout=30)) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
-def erase_maildir(maildir: Path, address: str) -> None:
-    """Delete the mails that were written for this address."""
-    for path in maildir.glob("*/*"):
-        if f"\nTo: {address}\n".encode() in path.read_bytes().partition(b"\n\n")[0]:
-            path.unlink()

@@ -3,12 +3,10 @@
 import fcntl
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TextIO
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
@@ -164,30 +162,3 @@ def cause(error: BaseException) -> str:
     """An error in a few words, without the SQL around it."""
     error = getattr(error, "orig", None) or error
     return " ".join(str(getattr(error, "strerror", None) or error or type(error).__name__).split())
-
-
-@contextmanager
-def sole_use(data_dir: Path) -> Iterator[None]:
-    """Only one server may run on a data folder. The system frees it when the process dies."""
-    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (data_dir / "server.lock").open("a") as lock:
-        if not _try_lock(lock, fcntl.LOCK_EX):
-            time.sleep(0.2)  # `is_served` takes it for an instant
-            if not _try_lock(lock, fcntl.LOCK_EX):
-                raise StoreError(f"another pbem server is already running on {data_dir}")
-        yield
-
-
-def is_served(data_dir: Path) -> bool:
-    if not (data_dir / "server.lock").exists():
-        return False
-    with (data_dir / "server.lock").open() as lock:
-        return not _try_lock(lock, fcntl.LOCK_SH)
-
-
-def _try_lock(file: TextIO, kind: int) -> bool:
-    try:
-        fcntl.flock(file, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

@@ -8,9 +8,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from pbem.store.backups import prune
 from pbem.store.database import Database, StoreError, connect, migrate
 from pbem.store.tables import Incoming, Outgoing, Unreachable
+from pbem.store.upkeep import prune
 from tests.support.mails import compose
 
 STORED = Path(__file__).parent / "stored"

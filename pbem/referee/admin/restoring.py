@@ -15,7 +15,8 @@ from pbem.referee.caller import Caller
 from pbem.referee.changes import CatchUp, Changes, Told, announcement
 from pbem.referee.commands.addresses import move
 from pbem.referee.commands.settings import on_stop
-from pbem.referee.finish import finish, in_open_games
+from pbem.referee.every_game import in_open_games
+from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.outbound.bulletins import audience
 from pbem.referee.schedule.deadlines import start_afresh

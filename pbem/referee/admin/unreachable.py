@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from pbem.delivery.refusals import judge
 from pbem.reading.mail import open_mail
 from pbem.referee.changes import Changed, Changes, Told, note, notice
-from pbem.referee.finish import in_open_games
+from pbem.referee.every_game import in_open_games
 from pbem.referee.game import Table
 from pbem.referee.names import shown
 from pbem.referee.offers import LASTS

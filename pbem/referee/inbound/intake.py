@@ -24,8 +24,8 @@ from pbem.referee.inbound.identity import (
     others_in_subject,
 )
 from pbem.referee.inbound.in_hand import stop_waiting_for, wait_for_unread_mail
-from pbem.referee.inbound.keys import note_presence
 from pbem.referee.inbound.outcomes import Outcome
+from pbem.referee.inbound.presence import note_presence
 from pbem.referee.inbound.rate_limits import answers_left, is_repeating, may_answer_unproven
 from pbem.referee.inbound.screening import Arrival, reason_to_drop
 from pbem.referee.inbound.situations import keep_question, remember_signature, situation_of

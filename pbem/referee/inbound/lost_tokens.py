@@ -17,7 +17,7 @@ from pbem.referee.finish import finish
 from pbem.referee.game import Table
 from pbem.referee.inbound.identity import likely_games
 from pbem.referee.offers import Offer
-from pbem.referee.postponed import IS_POSTPONED, postpone
+from pbem.referee.postponed import IS_POSTPONED
 from pbem.referee.signed_tokens import is_as_then, is_for
 from pbem.referee.transaction import Transaction
 from pbem.store import marks
@@ -55,7 +55,7 @@ def postpone_if_early(tx: Transaction, row: Incoming, mail: Mail, known: Token |
     if is_early and not is_early_stop:
         if is_new and not row.outcome:
             finish(tx, [notice(lost.address, note(Told.KEPT_FOR_ITS_STEP), table=lost.table)])
-        postpone(row, game)
+        row.state, row.game = "postponed", game.name
         return True
     if known and known.token == lost.token:
         return False
@@ -120,6 +120,6 @@ def _postpone_behind_earlier_mail(tx: Transaction, row: Incoming, mail: Mail) ->
     waiting = set(tx.session.exec(earlier))
     for table in likely_games(tx, mail, mail.sender or "") if waiting and not row.needs_token else ():
         if table.game.name in waiting and table.game.restored_at and row.arrived_at <= table.game.restored_at:
-            postpone(row, table.game)
+            row.state, row.game = "postponed", table.game.name
             return True
     return False
