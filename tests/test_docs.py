@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -65,3 +66,9 @@ def test_the_hosting_page_lists_every_command():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_public_names_exist():
+    rows = re.findall(r"^\| `(pbem\.[\w.]+)` \| (.*)", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    names = [(module, name) for module, listed in rows for name in re.findall("`(.*?)`", listed)]
+    assert len(names) > 50 and [each for each in names if not hasattr(import_module(each[0]), each[1])] == []

@@ -5,5 +5,6 @@ matching    a sentence matches the `patterns` whole, or not at all
 meaning     turns matched sentences into commands
 guesses     finds the likeliest commands in the rest. It may be wrong, so its result is only ever proposed.
 turn        makes one whole turn of what is wished, the seat's view and its waiting orders
-script      the way in: it decides what runs, what waits, and what is proposed
+outcome     decides what runs, what waits, and what is proposed
+script      the way in
 """

@@ -227,9 +227,10 @@ class Matcher:
             return ()
         keyword = self._keyword_before(verb, at)
         is_plain = len(words) <= 4 and not any(is_common_word(it) and not situation.is_name(it) for it in words)
-        if keyword.isupper() and (is_plain or not typed.isupper()):
+        is_optional = verb.argument.name.startswith("OPTIONAL")
+        if keyword.isupper() and (is_plain or not (typed.isupper() or is_optional)):
             return ()
-        if verb.argument.name.startswith("OPTIONAL") or not (is_plain or (keyword and typed.istitle())):
+        if is_optional or not (is_plain or (keyword and typed.istitle())):
             return None
         if kind == "GAME":
             looks_right = not self.ending and (

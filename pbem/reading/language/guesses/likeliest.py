@@ -14,7 +14,7 @@ from pbem.reading.language.reasons import Unclear
 from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.65
 """Of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
 _TO_CANCEL = 0.7
 _LEAST_DOUBT = 0.25
