@@ -186,10 +186,10 @@ class Matcher:
         return [(number[1], (("argument" if slot.name == "number" else slot.name, str(number[0])),))]
 
     def _name_ends(self, at: int, must_be_known: bool) -> list[int]:
-        """Where a person's name that starts here may end. Only a greeting may hold one that is not known."""
+        """Where a person's name that starts here may end. A known one may be followed by any surname."""
         ends: list[int] = []
         for end, token in enumerate(self.tokens[at : at + 3], at + 1):
-            may_be = not must_be_known and self.text[token.start].isupper() and not is_known_word(token.text)
+            may_be = (ends or not must_be_known) and self.text[token.start].isupper() and not is_known_word(token.text)
             if token.kind != WORD or (ends and token.gap) or not (may_be or self.situation.is_name(token.text)):
                 break
             ends.append(end)

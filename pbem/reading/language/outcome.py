@@ -124,7 +124,7 @@ class _Mail:
         passage = passage_of(self.sentences, self.situation)
         if script.entries or passage is None or (kind := kind_of(passage)) in ("CHAT", "YES", "NO"):
             return script
-        is_question = kind == "ASK" and any("?" in each.ending for each in self.unread)
+        is_question = kind == "ASK" and any(each.is_question for each in self.unread)
         return self._look_up("OTHER", passage) if is_question else self._not_sure()
 
     def _not_sure(self) -> Script:

@@ -63,6 +63,11 @@ class Sentence:
     def speaks_of_orders(self) -> bool:
         return any(token.value for token in self.tokens) or self.has(ORDER_CLASSES)
 
+    @property
+    def is_question(self) -> bool:
+        """People often leave out the question mark."""
+        return "?" in self.ending or any("asks" in each for each in classes_of([it.text for it in self.tokens[:1]]))
+
     def has(self, classes: str) -> bool:
         """Whether it holds a word of any of these classes."""
         return any(not each.isdisjoint(classes.split()) for each in classes_of([token.text for token in self.tokens]))
@@ -210,6 +215,8 @@ class _Cutter:
     def _runs_on(self, text: str, last_line: str, following: str) -> bool:
         if text.endswith(",") and self.is_commands(text) and self.is_commands(f"{text} {following}"):
             return True
+        if text.endswith(",") and self.is_matched(text) and not self.is_matched(following):  # "Regards," and a name
+            return self.is_matched(f"{text} {following}")
         is_wrap = self._may_be_wrapped(last_line, following) and not text.endswith((".", "!", "?", ":"))
         if self._talk_in(following) or len(text) > 2000 or (self.is_matched(text) and self.is_matched(following)):
             return False

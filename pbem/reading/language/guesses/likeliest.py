@@ -14,9 +14,8 @@ from pbem.reading.language.reasons import Unclear
 from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
-LEAST_CHANCE = 0.65
-"""Of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
-_TO_CANCEL = 0.7
+_TO_OFFER, _TO_CANCEL = 0.6, 0.7
+"""The least chance of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
 _BEARS_FROM = 0.1
@@ -33,7 +32,9 @@ def kind_of(passage: Passage) -> str:
     family = max(families, key=families.__getitem__)
     if family in ("ASK", "CHAT"):  # to be asked back or answered costs a player less than to be refused
         other = max(families.keys() - {"ASK", "CHAT"}, key=lambda each: (families[each], each))
-        is_mere_remark = family == "CHAT" and other in LOOK_UPS and passage.words[-1].text != "?"
+        is_mere_remark = (
+            family == "CHAT" and other in LOOK_UPS and not any(each.is_question for each in passage.sentences)
+        )
         if families[other] >= (_ORDERS_FROM if other == "ORDERS" else _OTHERS_FROM) and not is_mere_remark:
             family = other
     return max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
@@ -65,7 +66,7 @@ def likeliest_turn(passage: Passage) -> list[Order] | None:
         second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT)
-    if chance < (LEAST_CHANCE if wishes or bid else _TO_CANCEL):
+    if chance < (_TO_OFFER if wishes or bid else _TO_CANCEL):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
 
