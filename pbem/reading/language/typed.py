@@ -60,7 +60,8 @@ def read_typed(sentences: Sequence[Sentence], situation: Situation, *, has_other
     if not is_short_form and _says_twice(orders, clauses) and (has_other_text or not _is_a_list(sentences)):
         raise Clash
     is_unsure = any(clause.has("unsure") for clause in clauses) or (not is_short_form and _says_twice(orders, clauses))
-    doubt = Misread.GUESSED if is_unsure else None
+    may_be_a_no = situation.is_asked and commands == [Pass()] and _is_pass_in_prose(clauses)  # as "I'll pass" may be
+    doubt = Misread.GUESSED if is_unsure or may_be_a_no else None
     line = " ".join(sentence.text for sentence in sentences if sentence.commands)
 
     is_yes = Request("YES") in commands and bool(situation.draft)

@@ -31,7 +31,7 @@ def kind_of(passage: Passage) -> str:
         families[kind.split()[0]] = families.get(kind.split()[0], 0) + chance
     family = max(families, key=families.__getitem__)
     if family in ("ASK", "CHAT"):  # to be asked back or answered costs a player less than to be refused
-        other = max(families.keys() - {"ASK", "CHAT"}, key=lambda each: (families[each], each))
+        other = max(families.keys() - {"ASK", "CHAT", "YES", "NO"}, key=lambda each: (families[each], each))
         is_mere_remark = (
             family == "CHAT" and other in LOOK_UPS and not any(each.is_question for each in passage.sentences)
         )
