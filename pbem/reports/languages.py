@@ -25,7 +25,7 @@ class Language:
         """An earlier folder's catalogue goes before a later one's, string by string."""
         self.code, self.locale = code, Locale.parse(code)
         self.catalogue = NullTranslations()
-        for path in (each for folder in folders for each in sorted(folder.glob(f"languages/{code}*.po"))):
+        for path in (folder / "languages" / f"{code}.po" for folder in folders):
             if path.exists():
                 compiled = io.BytesIO()
                 write_mo(compiled, read_po(io.StringIO(path.read_text(encoding="utf-8-sig")), abort_invalid=True))

@@ -78,7 +78,10 @@ def test_orders_read_back_the_same(orders_and_text, client, number):
     orders, text = orders_and_text
     mails = [mail for mail in our_mails() if mail.kind != "alert"]  # which takes no orders
     script = read_commands(open_mail(CLIENTS[client](text, mails[number % len(mails)]))).script
-    assert (script.commands, script.problems) == (orders, [])
+    if client == "with a disclaimer":  # its signature speaks of buying steel, so it is asked about once
+        assert script.corrected() == orders
+    else:
+        assert (script.commands, script.problems) == (orders, [])
 
 
 @pytest.mark.parametrize("client", CLIENTS)

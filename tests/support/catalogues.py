@@ -1,6 +1,5 @@
 """The sentences of the templates, and their translations."""
 
-import io
 from functools import cache
 
 from babel.messages.extract import extract_from_dir
@@ -21,8 +20,8 @@ def sentences():
 
 @cache
 def translations(code):
-    catalogues = (read_po(io.BytesIO(path.read_bytes())) for path in BUILT_IN.glob(f"languages/{code}*.po"))
-    return [message for catalogue in catalogues for message in catalogue if message.id]
+    with (BUILT_IN / "languages" / f"{code}.po").open("rb") as file:
+        return [message for message in read_po(file) if message.id]
 
 
 def untranslated(code):

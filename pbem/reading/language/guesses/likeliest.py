@@ -11,6 +11,7 @@ from pbem.reading.language.guesses.choices import UNNAMED
 from pbem.reading.language.guesses.passage import LARGEST_COUNT, Passage
 from pbem.reading.language.guesses.weights import Option, T, best, chances, table
 from pbem.reading.language.reasons import Unclear
+from pbem.reading.language.sentences import closing_of
 from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
@@ -43,9 +44,11 @@ def kind_of(passage: Passage) -> str:
 def may_bear(passage: Passage) -> bool:
     """Whether the unmatched words may change the matched commands.
 
-    A retraction, a condition, a quotation, a company or an amount always may.
+    Above the signature, a retraction, a condition, a quotation, a company or an amount always may.
     """
-    unread = [word for word in passage.words if not word.is_matched]
+    closing = closing_of(passage.sentences)
+    body = Passage([it for it in passage.sentences if it not in closing], passage.situation) if closing else passage
+    unread = [word for word in body.words if not word.is_matched]
     is_plain = any(
         word.tags & {"takes_back", "condition"} or word.text in ('"', "#company", "#amount") for word in unread
     )
