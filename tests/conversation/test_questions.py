@@ -117,3 +117,10 @@ def test_a_rematch_can_leave_someone_out(world):
     assert ann.replies("rematch, but without Eve")["X-PBEM-Offer"] == "REMATCH; UNINVITE Eve"
     ann.replies("yes")
     assert (bob.last.game, eve.last.game) == ("friday-2", "friday")
+
+
+def test_chat_in_reply_to_a_proposal_repeats_the_proposal(trader):
+    trader.replies("buy 2 steal")
+    answer = trader.replies("Good luck everyone!")
+    assert (answer.kind, answer["X-PBEM-Offer"]) == ("confirm", "BUY 2 STEEL")
+    assert "SAY Good luck everyone!" in answer.examples

@@ -121,7 +121,7 @@ class Matcher:
         figures = [at for at, token in enumerate(self.tokens[:LONGEST]) if token.value]
         at = 0
         while at <= max(figures, default=-1):
-            is_near = any(0 <= each - at <= 4 for each in figures)
+            is_near = any(0 <= each - at <= 6 for each in figures)
             matches = _patterns(only_orders=True).match(self, at) if is_near else []
             end, found = max(matches, key=lambda each: each[0], default=(at, ()))
             if end > at:

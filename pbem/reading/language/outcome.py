@@ -122,7 +122,9 @@ class _Mail:
         if mistakes := self._mistakes(self.unread):
             return Script(list(mistakes))
         passage = passage_of(self.sentences, self.situation)
-        if script.entries or passage is None or (kind := kind_of(passage)) in ("CHAT", "YES", "NO"):
+        kind = kind_of(passage) if passage and not script.entries else "CHAT"
+        self.guessed = self.unread if kind in ("YES", "NO") else []  # meant for us, so it is no talk
+        if passage is None or kind in ("CHAT", "YES", "NO"):
             return script
         is_question = kind == "ASK" and any(each.is_question for each in self.unread)
         return self._look_up("OTHER", passage) if is_question else self._not_sure()

@@ -44,9 +44,10 @@ def invitation_is_not_answered(case: Case) -> Outcome | None:
 def holds_no_command(case: Case) -> Outcome | None:
     if case.script.entries:
         return None
-    if case.is_proven and case.caller.member and case.script.why and not open_offer(case):
+    offer = open_offer(case)
+    if case.is_proven and case.caller.member and case.script.why and not (offer and offer.games):
         return answer_chat(case)
-    return refuse(case, [NotAllowed("", Why.NO_ORDERS)], open_offer(case))
+    return refuse(case, [NotAllowed("", Why.NO_ORDERS)], offer)
 
 
 def holds_a_guess(case: Case) -> Outcome | None:

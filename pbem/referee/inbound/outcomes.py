@@ -11,7 +11,7 @@ from pbem.referee.inbound.confirmations import YES, as_said, open_offer
 from pbem.referee.inbound.identity import Case
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.replies import Verdict
-from pbem.verbs import Reach
+from pbem.verbs import Reach, verb_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,12 @@ def refuse(case: Case, problems: Sequence[Problem], offer: Offer | None = None) 
     return Outcome("refused: " + ", ".join(dict.fromkeys(problem.reason for problem in problems)), changes, verdict)
 
 
+def open_proposal(case: Case) -> Offer | None:
+    """The offer of the mail replied to, unless it was only to pass talk on."""
+    offer = open_offer(case)
+    return offer if offer and any(verb_of(each).name != "SAY" for each in offer.commands) else None
+
+
 def refuse_as_stale(case: Case) -> Outcome:
     problems = try_out(case, case.script.said)
     return refuse(case, [NotAllowed("", Why.STALE), *problems], None if problems else offer_of(case, case.commands))
@@ -53,7 +59,7 @@ def refuse_with_fix(case: Case, script: Script) -> Outcome:
     if corrected and case.is_stale(corrected):
         problems.insert(0, NotAllowed("", Why.STALE))
     if not corrected or len(case.candidates) > 1:
-        return refuse(case, problems, None if case.script.said else open_offer(case))
+        return refuse(case, problems, None if case.script.said else open_proposal(case))
     corrected = [command for command in corrected if command != YES]
     further = try_out(case, as_said(corrected))
     return refuse(case, [*problems, *further], None if further or not corrected else offer_of(case, corrected))

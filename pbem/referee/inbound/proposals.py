@@ -11,7 +11,15 @@ from pbem.referee.commands import orders
 from pbem.referee.commands.steering import written_in
 from pbem.referee.inbound.confirmations import NO, YES, as_said, open_offer
 from pbem.referee.inbound.identity import Case
-from pbem.referee.inbound.outcomes import Outcome, offer_of, refuse, refuse_with_fix, try_out, with_problems
+from pbem.referee.inbound.outcomes import (
+    Outcome,
+    offer_of,
+    open_proposal,
+    refuse,
+    refuse_with_fix,
+    try_out,
+    with_problems,
+)
 from pbem.referee.offers import Offer, open_question
 from pbem.referee.outbound.replies import Verdict
 from pbem.referee.schedule.cooling import cool_off
@@ -73,13 +81,15 @@ def _keep_unconfirmed(case: Case) -> Changes:
 def _proposal(case: Case, offer: Offer, problem: Problem | None) -> Outcome:
     script = case.script
     offer = replace(offer, unread=tuple(map(digest, script.repeatable)), signature=tuple(map(digest, script.signature)))
-    facts = {"problem": problem, "unread": script.unread[:_MOST_NAMED], "talk": None if problem else talk_of(case)}
+    facts = {"problem": problem, "unread": script.unread[:_MOST_NAMED], "talk": talk_of(case)}
     return Outcome("proposed", verdict=Verdict("confirm", facts, offer, "proposal"))
 
 
 def answer_chat(case: Case) -> Outcome:
     """A mail with words and no command. A YES passes them on, unless an earlier question is still open."""
     table, player, talk = case.caller.table, case.caller.member, talk_of(case)
+    if question := open_proposal(case):
+        return _proposal(case, question, Proposal("", Why.YES_OR_NO))
     is_asked = table and player and open_question(table, player)
     offer: Sequence[Offer] = [offer_of(case, [Request("SAY", (talk,))])] if talk and not is_asked else []
     is_awaited = bool(table and player and table.is_owing(player))
