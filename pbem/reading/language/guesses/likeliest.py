@@ -19,7 +19,7 @@ _TO_OFFER, _TO_CANCEL = 0.6, 0.7
 """The least chance of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
-_BEARS_FROM = 0.1
+_BEARS_FROM = 0.15
 _OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
 
 
