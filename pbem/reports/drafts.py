@@ -1,12 +1,11 @@
-"""A turn as a mail describes it: what it would do on the board as it stands, and its orders grouped into clauses."""
+"""What a turn would do on the board as it stands, worked out from its own seat's view."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from pbem.engine.happenings import Bought, CardPlayed, Happening, OrderStopped, Sold
 from pbem.engine.income import income
-from pbem.engine.orders import Bid, Buy, Influence, Order, Pass, Plan, Sell, trades_of
+from pbem.engine.orders import Bid, Buy, Order, Plan, Sell, trades_of
 from pbem.engine.play import rehearse
 from pbem.engine.state import View
 
@@ -69,25 +68,3 @@ def _asked_prices(view: View, orders: Sequence[Order]) -> list[tuple[Buy | Sell,
         out[trade.company] += len(each) if isinstance(trade, Buy) else -len(each)
         found.append((trade, each))
     return found
-
-
-@dataclass(frozen=True, slots=True)
-class Clause:
-    """Orders in a row that share a verb."""
-
-    verb: str
-    """BID, BUY, SELL, RAISE or LOWER. A trade with second choices has the verb of its first."""
-    orders: list[tuple[Order, int]]
-    """Each with how often it is given."""
-
-
-def clauses(orders: Sequence[Order]) -> list[Clause]:
-    """Empty for a pass."""
-    moves = (order for order in orders if not isinstance(order, Pass))
-    return [Clause(verb, _counted(list(run))) for verb, run in groupby(moves, lambda order: str(order).split()[0])]
-
-
-def _counted(run: list[Order]) -> list[tuple[Order, int]]:
-    if isinstance(run[0], Influence):
-        return [(card, run.count(card)) for card in dict.fromkeys(run)]
-    return [(order, 1) for order in run]

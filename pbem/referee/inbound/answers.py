@@ -12,8 +12,8 @@ from pbem.reading.text import plain
 from pbem.referee.changes import Answer, ShowBoard, Told, note
 from pbem.referee.commands.orders import trial_facts
 from pbem.referee.game import Table, orders_in
+from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import as_said
-from pbem.referee.inbound.identity import Case
 from pbem.referee.inbound.outcomes import Outcome, try_out
 from pbem.referee.inbound.proposals import may_talk
 from pbem.referee.offers import Offer

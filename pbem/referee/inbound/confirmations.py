@@ -8,7 +8,7 @@ from pbem.reading.text import fold
 from pbem.referee.caller import Why
 from pbem.referee.commands.orders import only_orders
 from pbem.referee.game import Table
-from pbem.referee.inbound.identity import Case
+from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.keys import yes_proves_the_rest
 from pbem.referee.offers import INVITATION, Offer
 

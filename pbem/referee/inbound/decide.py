@@ -13,8 +13,9 @@ from pbem.referee.changes import Told, note
 from pbem.referee.commands import orders
 from pbem.referee.commands.run import run_commands
 from pbem.referee.inbound.answers import only_asks, with_answer
+from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import NO, YES, as_said, open_offer
-from pbem.referee.inbound.identity import Case, Proof
+from pbem.referee.inbound.identity import Proof
 from pbem.referee.inbound.keys import reaches_other_games
 from pbem.referee.inbound.outcomes import Outcome, ask, refuse, refuse_as_stale, refuse_with_fix, with_problems
 from pbem.referee.inbound.proposals import answer_chat, propose, wait_for_a_yes, with_other_text

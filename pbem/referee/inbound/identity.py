@@ -1,25 +1,24 @@
 """Who sent a mail, how sure that is, and which game it is about."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
-from pbem.reading.commands import Command, Request, Said, Script
+from pbem.reading.commands import Request, Said
 from pbem.reading.mail import Mail
 from pbem.reading.message.addresses import same_mailbox
 from pbem.reading.message.headers import dmarc_failed
 from pbem.reading.text import fold
-from pbem.referee.caller import Caller
 from pbem.referee.game import Table
 from pbem.referee.offers import Offer
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Role
 from pbem.store.tables import Token
-from pbem.verbs import Argument, Reach, Verb, verb_of
+from pbem.verbs import Argument, verb_of
 
 _TOKEN = select(Token).where(col(Token.token) == bindparam("token"))
 
@@ -103,43 +102,3 @@ def game_in_commands(tx: Transaction, address: str, said: Sequence[Said]) -> Tab
             if table and table.member(address):
                 return table
     return None
-
-
-@dataclass(frozen=True)
-class Case:
-    """A mail that passed the screening, with all that is known about it."""
-
-    caller: Caller
-    mail: Mail
-    identity: Identity
-    script: Script
-    candidates: Sequence[Table]
-    """The games that it may be about."""
-    has_key: bool
-    """Whether its token is for the game that it is about."""
-    agreed: bool = False
-    """Whether it is the right person's YES to a question of ours."""
-
-    @property
-    def is_proven(self) -> bool:
-        return self.identity.proof is Proof.PROVEN
-
-    @property
-    def commands(self) -> tuple[Command, ...]:
-        return tuple(each.command for each in self.script.said)
-
-    @property
-    def verbs(self) -> set[Verb]:
-        return set(map(verb_of, self.commands))
-
-    @property
-    def reaches(self) -> set[Reach]:
-        return {verb.reach for verb in self.verbs}
-
-    def is_stale(self, commands: Iterable[Command]) -> bool:
-        """Whether these commands would change a game whose step has closed since the mail that is answered."""
-        token, table = self.identity.token, self.caller.table
-        reaches = {verb_of(command).reach for command in commands}
-        if token is None or table is None or not self.has_key or self.agreed or Reach.ENTRY in reaches:
-            return False
-        return Reach.GAME in reaches and token.step != table.step

@@ -12,17 +12,10 @@ from pbem.referee.caller import Caller, Why
 from pbem.referee.changes import Changes, Told, note
 from pbem.referee.finish import finish
 from pbem.referee.game import Table
+from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import NO, YES, as_answer
 from pbem.referee.inbound.decide import decide
-from pbem.referee.inbound.identity import (
-    Case,
-    Proof,
-    find_token,
-    game_in_commands,
-    identify,
-    likely_games,
-    others_in_subject,
-)
+from pbem.referee.inbound.identity import Proof, find_token, game_in_commands, identify, likely_games, others_in_subject
 from pbem.referee.inbound.in_hand import stop_waiting_for, wait_for_unread_mail
 from pbem.referee.inbound.outcomes import Outcome
 from pbem.referee.inbound.presence import note_presence

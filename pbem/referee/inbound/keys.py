@@ -6,7 +6,7 @@ from pbem.reading.message.addresses import same_mailbox
 from pbem.reading.message.tokens import tokens_in
 from pbem.referee.changes import Changes, Told, note
 from pbem.referee.game import Table
-from pbem.referee.inbound.identity import Case
+from pbem.referee.inbound.case import Case
 from pbem.referee.offers import Offer
 from pbem.store import withdrawals
 from pbem.store.replaced import LOST

@@ -7,8 +7,8 @@ from pbem.reading.commands import Command, NotAllowed, Problem, Said, Script
 from pbem.referee.caller import Refused, Why
 from pbem.referee.changes import Changes, Entered, Told, note
 from pbem.referee.commands.run import run_commands
+from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import YES, as_said, open_offer
-from pbem.referee.inbound.identity import Case
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.replies import Verdict
 from pbem.verbs import Reach, verb_of

@@ -5,7 +5,7 @@ from pbem.reading.message.addresses import same_mailbox
 from pbem.referee.changes import Changes, NewClock
 from pbem.referee.commands.addresses import add_alias
 from pbem.referee.commands.steering import note_dates
-from pbem.referee.inbound.identity import Case
+from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.keys import may_change_settings, spend_copied_tokens
 from pbem.referee.play.seats import welcome_back
 from pbem.store import withdrawals

@@ -9,8 +9,8 @@ from pbem.referee.caller import Why
 from pbem.referee.changes import Changes, Told, note
 from pbem.referee.commands import orders
 from pbem.referee.commands.steering import written_in
+from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import NO, YES, as_said, open_offer
-from pbem.referee.inbound.identity import Case
 from pbem.referee.inbound.outcomes import (
     Outcome,
     offer_of,

@@ -16,7 +16,7 @@ from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_fir
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
 _TO_OFFER, _TO_CANCEL = 0.6, 0.7
-"""The least chance of a whole turn. Below it, nothing is offered rather than a part or the opposite."""
+"""The least chance of an amendment, or of each order of a new turn. Below it, nothing is offered."""
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
 _BEARS_FROM = 0.15
@@ -69,7 +69,8 @@ def likeliest_turn(passage: Passage) -> list[Order] | None:
         second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT)
-    if chance < (_TO_OFFER if wishes or bid else _TO_CANCEL):
+    least = _TO_OFFER if waiting else _TO_OFFER ** (len(wishes) + len(bid))
+    if chance < (least if wishes or bid else _TO_CANCEL):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
 
