@@ -56,7 +56,8 @@ def read_commands(
         situation = replace(situation, is_asked=True)
     script = read_script(mail.body.lines, situation, wrapped=mail.body.wrapped, most=limits.orders_per_mail)
     if not (script.entries or script.unread or script.talk or mail.is_reply):
-        script = read_script([_GAME_TAG.sub("", mail.subject)], situation, wrapped=False, most=limits.orders_per_mail)
+        subject = read_script([_GAME_TAG.sub("", mail.subject)], situation, wrapped=False, most=limits.orders_per_mail)
+        script = script if any(each.reason == Misread.NOT_SURE for each in subject.problems) else subject
     if _may_be_a_notice(script) and situation.companies.keys().isdisjoint(plain(mail.body.text[:2000]).split()):
         if reason := automatic_wording(mail.body.text):
             return Reading(Script(), reason)

@@ -123,4 +123,4 @@ def test_chat_in_reply_to_a_proposal_repeats_the_proposal(trader):
     trader.replies("buy 2 steal")
     answer = trader.replies("Good luck everyone!")
     assert (answer.kind, answer["X-PBEM-Offer"]) == ("confirm", "BUY 2 STEEL")
-    assert "SAY Good luck everyone!" in answer.examples
+    assert "YES\nSAY Good luck everyone!" in answer.examples

@@ -228,7 +228,11 @@ class Matcher:
         keyword = self._keyword_before(verb, at)
         is_plain = len(words) <= 4 and not any(is_common_word(it) and not situation.is_name(it) for it in words)
         is_optional = verb.argument.name.startswith("OPTIONAL")
-        if keyword.isupper() and (is_plain or not (typed.isupper() or is_optional)):
+        if (
+            is_optional and self.typed(at, at + 1).isupper() and is_known_word(self.tokens[at].text)
+        ):  # as in STATUS SHARES
+            return None
+        if keyword.isupper() and (is_plain or not typed.isupper()):
             return ()
         if is_optional or not (is_plain or (keyword and typed.istitle())):
             return None

@@ -9,8 +9,7 @@ from pbem.reading.language.amending import picked
 from pbem.reading.language.guesses.likeliest import kind_of, likeliest_option, likeliest_turn, turn_or_nothing
 from pbem.reading.language.guesses.passage import Passage, passage_of
 from pbem.reading.language.guesses.requests import request_with_argument
-from pbem.reading.language.reasons import Misread, Unclear
-from pbem.reading.language.sentences import ORDER_CLASSES, Sentence, closing_of
+from pbem.reading.language.sentences import Sentence, closing_of
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.turn import is_part_of, merged, wishes_of
 from pbem.reading.language.typed import as_commands
@@ -37,10 +36,7 @@ def guessed_commands(kind: str, passage: Passage, requests: Sequence[Command]) -
 
 
 def corrected(orders: Sequence[Order], sentences: Sequence[Sentence], situation: Situation) -> list[Order] | None:
-    """The turn that typed orders and the words beside them seem to mean. Words under the orders amend them.
-
-    Raises `Unclear` if they seem to do so, and it is unsure how.
-    """
+    """The turn that typed orders and the words beside them seem to mean. Words under the orders amend them."""
     closing = closing_of(sentences)
     own = [each for each in sentences if each not in closing]
     unread = [each for each in own if each.clauses is None]
@@ -53,7 +49,5 @@ def corrected(orders: Sequence[Order], sentences: Sequence[Sentence], situation:
     if passage is None or kind_of(passage) != "ORDERS":
         return None
     turn = turn_or_nothing(passage)
-    if turn is None and is_below and any(each.has(ORDER_CLASSES) for each in unread):
-        raise Unclear(Misread.MAY_CHANGE_ORDERS)
     may_drop = is_below or situation.turn or takes_back
     return turn if not turn or may_drop or is_part_of(orders, turn) else merged(orders, turn, adds=False)

@@ -174,7 +174,7 @@ def _words(sentence: Sentence, situation: Situation) -> Iterator[Word]:
             is_small = (number <= LARGEST_COUNT or is_minutes) and token.kind != MONEY
             text = "#amount" if not is_small else "#count" if token.value or number > 1 else token.text
             yield Word(text, frozenset({*tags, f"={number}" if number < 4 else "=more"}), "", number, is_matched)
-        elif company or (company := _slip_for_company(token, situation)):
+        elif company or (company := slip_for_company(token, situation)):
             text = "#company" if token.kind == COMPANY else "#slip " + token.text * is_known_word(token.text)
             yield Word(text.strip(), frozenset(tags), company, None, is_matched)
         else:
@@ -202,7 +202,7 @@ def slip_for(word: str, among: tuple[str, ...]) -> str | None:
     return next((each for each in among if len(each) > 2 and one_slip_apart(word, each)), None)
 
 
-def _slip_for_company(token: Token, situation: Situation) -> str:
+def slip_for_company(token: Token, situation: Situation) -> str:
     listed = meanings("slips").get(token.text)
     if listed in situation.rules.companies:
         return listed

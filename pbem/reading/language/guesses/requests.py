@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pbem.reading.commands import Command, Request
 from pbem.reading.language.arguments import read_argument
-from pbem.reading.language.guesses.passage import slip_for
+from pbem.reading.language.guesses.passage import slip_for, slip_for_company
 from pbem.reading.language.matching import LONGEST, MAKE_A_GAME, ORDERS, Clause, Matcher
 from pbem.reading.language.meaning import request_of
 from pbem.reading.language.sentences import Sentence
@@ -16,19 +16,23 @@ from pbem.verbs import OWN_WORDS, VERBS, Argument, Topic
 
 _DOUBTS = ("negation", "condition", "takes_back", "elsewhen")
 _LONGEST_ARGUMENT = 7
+_LONGEST_RESPELT = 12
 
 
 def respelt(sentence: Sentence, situation: Situation) -> Sentence:
-    """With its first word put right, if that is a slip for a keyword and the sentence then matches."""
-    first = sentence.tokens[0] if sentence.tokens and sentence.clauses is None else None
-    is_word = first and first.kind == WORD and not (sentence.is_footer or situation.is_name(first.text))
-    keyword = slip_for(first.text, tuple(KEYWORDS)) if first and is_word else None
-    if not (first and keyword):
+    """With a slip for a company, or an opening slip for a keyword, put right, if it then is one command."""
+    if sentence.clauses is not None or sentence.is_footer or len(sentence.tokens) > _LONGEST_RESPELT:
         return sentence
-    matcher = Matcher(keyword + sentence.text[first.end :], situation)
-    mended = Sentence(sentence.text, matcher.tokens, matcher.ending, matcher.whole(), sentence.paragraph)
-    is_short_form = len(mended.commands) == 1 and VERBS[KEYWORDS[keyword]].argument not in OWN_WORDS
-    return mended.as_unsure() if is_short_form and mended.commands[0].start == 0 else sentence
+    for at, token in enumerate(sentence.tokens):
+        is_word = token.kind == WORD and not situation.is_name(token.text)
+        keyword = slip_for(token.text, tuple(KEYWORDS)) if is_word and at == 0 else None
+        if word := keyword or slip_for_company(token, situation):
+            matcher = Matcher(sentence.text[: token.start] + word + sentence.text[token.end :], situation)
+            mended = Sentence(sentence.text, matcher.tokens, matcher.ending, matcher.whole(), sentence.paragraph)
+            takes_any_word = keyword and VERBS[KEYWORDS[keyword]].argument in OWN_WORDS
+            if len(mended.commands) == 1 and mended.commands[0].start == 0 and not takes_any_word:
+                return mended.as_unsure()
+    return sentence
 
 
 def requests_in(sentences: Sequence[Sentence], situation: Situation) -> list[Command]:
