@@ -182,7 +182,9 @@ class _Cutter:
         if footers.digest(text) in self.situation.signatures or footers.is_added_line(text, tokens):
             return True
         if place is Place.SIGNATURE:
-            return not footers.may_correct(text, tokens, is_short=len(tokens) <= 4 and not sentence.has_orders)
+            return not footers.may_correct(
+                text, tokens, is_short=len(tokens) <= 4 and sentence.has("negation condition")
+            )
         return near_small_print and footers.is_formal(text, tokens, in_small_print=sentence.in_small_print)
 
     def _sentences(self, lines: list[str]) -> Iterator[Sentence]:

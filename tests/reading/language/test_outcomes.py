@@ -97,7 +97,7 @@ def test_other_text_is_listed_as_typed(text, commands, unread):
         "call me paranoid",
         "say what you like",
         "that is false",
-        "[x] Buy 1 Tech\n[ ] Pass",
+        "[ ] Buy 1 Tech\n[x] Pass",
         "bid 260... 130...",
         "$700→$600.",
     ],
