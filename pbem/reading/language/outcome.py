@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from pbem.reading.commands import Problem, Proposal, Question, Request, Said, Script, Unreadable, Which
 from pbem.reading.language.guesses.commands import corrected, guessed_commands
-from pbem.reading.language.guesses.likeliest import LOOK_UPS, kind_of, may_bear
+from pbem.reading.language.guesses.likeliest import LOOK_UPS, kind_of, may_bear, surely_bears
 from pbem.reading.language.guesses.passage import Passage, passage_of
 from pbem.reading.language.guesses.questions import question_beside, question_of, typed_question
 from pbem.reading.language.guesses.requests import requests_in, respelt
@@ -94,7 +94,8 @@ class _Mail:
             return Script([*typed.said, *mistakes])
         if typed.turns:
             return self._as_typed(typed)
-        if not turn and any(each.has("takes_back swaps") and each.speaks_of_orders for each in self.unread):
+        is_taken_back = any(each.has("takes_back swaps") and each.speaks_of_orders for each in self.unread)
+        if not turn and (is_taken_back or (passage and surely_bears(passage))):
             return Script([*typed.said, Unreadable(line, Misread.MAY_CHANGE_ORDERS)])
         further = [each for each in requests_in(self.sentences, self.situation) if each not in typed.commands]
         return Script([Proposal(line, Misread.MAY_CHANGE_ORDERS, fix=(*typed.commands, *further))], question=question)

@@ -104,14 +104,19 @@ def sentences_of(lines: Sequence[str], situation: Situation, wrapped: bool) -> l
     return sentences
 
 
-def closing_of(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Those under the name that ends the writer's own words, unless they may be an afterthought."""
+def under_name(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Those under the name that ends the writer's own words, but for retractions and postscripts."""
     for at, each in enumerate(sentences[1:], 1):
         is_name = each.clauses and not each.commands and each.clauses[-1].role == "name"
         if is_name and not any(later.commands for later in sentences[at:]):
-            below = (it for it in sentences[at + 1 :] if not it.has("personal"))
-            return [it for it in below if not footers.may_correct(it.text, it.tokens, is_short=len(it.tokens) <= 4)]
+            return [it for it in sentences[at + 1 :] if not footers.may_correct(it.text, (), is_short=False)]
     return []
+
+
+def closing_of(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Those under the writer's name that surely are a mere signature."""
+    below = (it for it in under_name(sentences) if not it.has("personal"))
+    return [it for it in below if not footers.may_correct(it.text, it.tokens, is_short=len(it.tokens) <= 4)]
 
 
 class _Cutter:
@@ -182,9 +187,8 @@ class _Cutter:
         if footers.digest(text) in self.situation.signatures or footers.is_added_line(text, tokens):
             return True
         if place is Place.SIGNATURE:
-            return not footers.may_correct(
-                text, tokens, is_short=len(tokens) <= 4 and sentence.has("negation condition")
-            )
+            is_short = len(tokens) == 1 or (len(tokens) <= 4 and sentence.has("negation condition"))
+            return not footers.may_correct(text, tokens, is_short=is_short)
         return near_small_print and footers.is_formal(text, tokens, in_small_print=sentence.in_small_print)
 
     def _sentences(self, lines: list[str]) -> Iterator[Sentence]:

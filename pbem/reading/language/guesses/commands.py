@@ -9,7 +9,7 @@ from pbem.reading.language.amending import picked
 from pbem.reading.language.guesses.likeliest import kind_of, likeliest_option, likeliest_turn, turn_or_nothing
 from pbem.reading.language.guesses.passage import Passage, passage_of
 from pbem.reading.language.guesses.requests import request_with_argument
-from pbem.reading.language.sentences import Sentence, closing_of
+from pbem.reading.language.sentences import Sentence, under_name
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.turn import is_part_of, merged, wishes_of
 from pbem.reading.language.typed import as_commands
@@ -37,7 +37,7 @@ def guessed_commands(kind: str, passage: Passage, requests: Sequence[Command]) -
 
 def corrected(orders: Sequence[Order], sentences: Sequence[Sentence], situation: Situation) -> list[Order] | None:
     """The turn that typed orders and the words beside them seem to mean. Words under the orders amend them."""
-    closing = closing_of(sentences)
+    closing = under_name(sentences)
     own = [each for each in sentences if each not in closing]
     unread = [each for each in own if each.clauses is None]
     last = max(at for at, each in enumerate(own) if each.commands)

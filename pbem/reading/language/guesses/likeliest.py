@@ -15,11 +15,11 @@ from pbem.reading.language.sentences import closing_of
 from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
-_TO_OFFER, _TO_CANCEL = 0.6, 0.7
+_TO_OFFER, _TO_CANCEL = 0.55, 0.7
 """The least chance of an amendment, or of each order of a new turn. Below it, nothing is offered."""
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
-_BEARS_FROM = 0.15
+_MAY_BEAR_FROM, _SURELY_BEARS_FROM = 0.15, 0.7
 _OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
 
 
@@ -52,7 +52,12 @@ def may_bear(passage: Passage) -> bool:
     is_plain = any(
         word.tags & {"takes_back", "condition"} or word.text in ('"', "#company", "#amount") for word in unread
     )
-    return is_plain or chances(choices.bearing_options(passage))[True] >= _BEARS_FROM
+    return is_plain or chances(choices.bearing_options(passage))[True] >= _MAY_BEAR_FROM
+
+
+def surely_bears(passage: Passage) -> bool:
+    """Whether the matched commands are so likely to be changed by the other words that they are not even offered."""
+    return chances(choices.bearing_options(passage))[True] >= _SURELY_BEARS_FROM
 
 
 def likeliest_option(passage: Passage) -> str:
@@ -68,7 +73,7 @@ def likeliest_turn(passage: Passage) -> list[Order] | None:
         # The mail is known to hold orders, so "no change" is wrong: turn the least certain answer around.
         second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
         wishes, bid = second.wishes(), second.bid()
-        chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT)
+        chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT) if wishes or bid else 0
     least = _TO_OFFER if waiting else _TO_OFFER ** (len(wishes) + len(bid))
     if chance < (least if wishes or bid else _TO_CANCEL):
         return None
