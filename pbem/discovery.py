@@ -16,7 +16,7 @@ import dns.exception
 import dns.resolver
 import httpx2
 
-from pbem.providers import Server, registered_domain
+from pbem.providers import Endpoint, registered_domain
 from pbem.transport.account import Security
 
 PATIENCE = 4
@@ -31,8 +31,8 @@ _SECURITY: dict[str, Security] = {"SSL": "tls", "STARTTLS": "starttls"}
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    imap: Server
-    smtp: Server
+    imap: Endpoint
+    smtp: Endpoint
     source: str
     by_dns: bool
     """Then it could be forged on its way, as nothing in DNS is verified."""
@@ -91,7 +91,7 @@ def _fetch(url: str, tls: ssl.SSLContext) -> bytes:
     return page
 
 
-def _listed(page: ElementTree.Element, path: str, address: str) -> Iterator[Server]:
+def _listed(page: ElementTree.Element, path: str, address: str) -> Iterator[Endpoint]:
     local, _, domain = address.partition("@")
     for entry in page.iterfind(f"emailProvider/{path}"):
         host, port, socket, user = (
@@ -104,7 +104,7 @@ def _listed(page: ElementTree.Element, path: str, address: str) -> Iterator[Serv
         )
         is_sound = _HOST.fullmatch(host.lower()) and port.isdecimal() and 0 < int(port) < 65536 and user.isprintable()
         if is_sound and socket.upper() in _SECURITY:
-            yield Server(host.lower(), int(port), _SECURITY[socket.upper()], user or address)
+            yield Endpoint(host.lower(), int(port), _SECURITY[socket.upper()], user or address)
 
 
 def _from_srv(address: str) -> Found | None:
@@ -114,11 +114,11 @@ def _from_srv(address: str) -> Found | None:
     return Found(imap, smtp, "the domain's SRV records", by_dns=True) if imap and smtp else None
 
 
-def _service(name: str, security: Security, address: str) -> Server | None:
+def _service(name: str, security: Security, address: str) -> Endpoint | None:
     records = _records(f"_{name}._tcp.{address.partition('@')[2]}", "SRV")
     offered = [record for record in records if record.port and _HOST.fullmatch(_name(record.target))]
     best = min(offered, key=lambda record: (record.priority, -record.weight), default=None)
-    return best and Server(_name(best.target), best.port, security, address)
+    return best and Endpoint(_name(best.target), best.port, security, address)
 
 
 def _records(name: str, kind: str) -> list[Any]:

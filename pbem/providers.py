@@ -20,7 +20,7 @@ _UNDER_A_COUNTRY = re.compile(r"(?:co|com|org|net|ac|edu|gov|ne|or)\.[a-z]{2}")
 
 
 @dataclass(frozen=True, slots=True)
-class Server:
+class Endpoint:
     host: str
     port: int
     security: Security
@@ -81,10 +81,10 @@ def provider_for(address: str, imap_host: str) -> Provider:
     return _by_domain(address, known) or next(iter(known), Provider())
 
 
-def guessed_servers(address: str) -> tuple[Server, Server]:
+def guessed_servers(address: str) -> tuple[Endpoint, Endpoint]:
     domain = address.partition("@")[2]
     provider = _by_domain(address, PROVIDERS) or Provider(f"imap.{domain}", f"smtp.{domain}")
-    return Server(provider.imap, 993, "tls", address), Server(provider.smtp, 587, "starttls", address)
+    return Endpoint(provider.imap, 993, "tls", address), Endpoint(provider.smtp, 587, "starttls", address)
 
 
 def _by_domain(address: str, providers: Iterable[Provider]) -> Provider | None:

@@ -15,7 +15,7 @@ from pbem.cli.common import ConfigOption, UsageError, load_config
 from pbem.clock import system_time
 
 if TYPE_CHECKING:
-    from pbem.providers import Server
+    from pbem.providers import Endpoint
 
 
 def init(
@@ -63,7 +63,7 @@ def init(
     print(f"Wrote {path}, which only you can read. Next: {'pbem login, then ' if oauth else ''}pbem doctor")
 
 
-def _look_up(address: str, ca_file: Path | None) -> "tuple[Server, Server] | None":
+def _look_up(address: str, ca_file: Path | None) -> "tuple[Endpoint, Endpoint] | None":
     from pbem.discovery import discover
     from pbem.transport.account import tls_context
 
@@ -89,7 +89,7 @@ def _ask_address(question: str, *, required: bool) -> str:
             print(error)
 
 
-def _ask_server(protocol: str, proposed: "Server") -> "Server":
+def _ask_server(protocol: str, proposed: "Endpoint") -> "Endpoint":
     while True:
         answer = typer.prompt(f"{protocol} server", default=f"{proposed.host}:{proposed.port}")
         host, _, number = answer.strip().lower().partition(":")

@@ -8,7 +8,7 @@ import re
 from enum import StrEnum
 
 
-class Verdict(StrEnum):
+class Diagnosis(StrEnum):
     NO_SUCH_ADDRESS = "no such address"
     PERHAPS_NO_SUCH_ADDRESS = "perhaps no such address"
     """Words that Microsoft has for a dead address, and now and then for a live one."""
@@ -21,11 +21,11 @@ class Verdict(StrEnum):
 
     @property
     def is_ours(self) -> bool:
-        return self in (Verdict.OUR_QUOTA, Verdict.OUR_ACCOUNT)
+        return self in (Diagnosis.OUR_QUOTA, Diagnosis.OUR_ACCOUNT)
 
     @property
-    def if_repeated(self) -> "Verdict":
-        return Verdict.NO_SUCH_ADDRESS if self is Verdict.PERHAPS_NO_SUCH_ADDRESS else self
+    def if_repeated(self) -> "Diagnosis":
+        return Diagnosis.NO_SUCH_ADDRESS if self is Diagnosis.PERHAPS_NO_SUCH_ADDRESS else self
 
 
 _TOKEN = re.compile(r"pbem[a-z2-7]{18}", re.IGNORECASE)
@@ -66,26 +66,26 @@ _DOUBT = re.compile(
 )
 
 
-def judge(code: int | None, status: str | None, words: str) -> Verdict:
+def judge(code: int | None, status: str | None, words: str) -> Diagnosis:
     """`code` is such as 550, and `status` such as 5.1.1. Where they are not given, `words` may hold them."""
     said = wording(words)
     statuses = _STATUS.findall(f"{status or ''} {words[:2000]}")
     details = {each[2:] for each in statuses}
     classes = {each[0] for each in (*statuses, *([str(code)] if code else _CODE.findall(words[:2000])))}
     if "5.4.5" in statuses or _OUR_QUOTA.search(said):
-        return Verdict.OUR_QUOTA
+        return Diagnosis.OUR_QUOTA
     if code in (530, 535) or not details.isdisjoint(_OUR_STATUSES) or _OUR_ACCOUNT.search(said):
-        return Verdict.OUR_ACCOUNT
+        return Diagnosis.OUR_ACCOUNT
     if _THEIR_MAILBOX.search(said):
-        return Verdict.THEIR_MAILBOX
+        return Diagnosis.THEIR_MAILBOX
     is_unknown = not details.isdisjoint(_UNKNOWN_STATUSES) or _UNKNOWN.search(said)
     is_in_doubt = classes - {"5"} or _DOUBT.search(said) or any(each.startswith("7.") for each in details)
     if is_unknown and not is_in_doubt:
-        return Verdict.NO_SUCH_ADDRESS
+        return Diagnosis.NO_SUCH_ADDRESS
     is_from_their_server = words.startswith(BOUNCED) or not details.isdisjoint(_PERHAPS_UNKNOWN_STATUSES)
     if is_from_their_server and _PERHAPS_UNKNOWN.search(said) and not is_in_doubt:
-        return Verdict.PERHAPS_NO_SUCH_ADDRESS
-    return Verdict.THEIR_MAILBOX if "2.2" in details else Verdict.UNCLEAR
+        return Diagnosis.PERHAPS_NO_SUCH_ADDRESS
+    return Diagnosis.THEIR_MAILBOX if "2.2" in details else Diagnosis.UNCLEAR
 
 
 def wording(words: str) -> str:

@@ -18,7 +18,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from pbem.delivery.refusals import BOUNCED, Verdict, fit_to_show, judge, wording
+from pbem.delivery.refusals import BOUNCED, Diagnosis, fit_to_show, judge, wording
 from pbem.store import marks
 from pbem.store.tables import Outgoing, Person
 
@@ -37,10 +37,10 @@ _WAITS_AFTER_BOUNCES = (5 * _MINUTE, _HOUR / 2, 3 * _HOUR, *[12 * _HOUR] * 7, 3.
 """After the first bounce, the second, and so on. The last one repeats."""
 
 
-def note_refusal(mail: Outgoing, verdict: Verdict, why: str, now: datetime) -> None:
+def note_refusal(mail: Outgoing, diagnosis: Diagnosis, why: str, now: datetime) -> None:
     """Keep the mail for a later try. Call `weigh` once the other mail that is due has been tried."""
     mail.attempts += 1
-    mail.refusal = verdict.if_repeated if mail.wording == wording(why) else verdict
+    mail.refusal = diagnosis.if_repeated if mail.wording == wording(why) else diagnosis
     mail.error, mail.wording = why, wording(why)
     mail.deferred_since, mail.tried_at = min(mail.deferred_since or now, now), now
     mail.next_try_at = now + min(timedelta(seconds=2 ** min(mail.attempts - 1, 20)), _LONGEST_WAIT)
@@ -48,24 +48,24 @@ def note_refusal(mail: Outgoing, verdict: Verdict, why: str, now: datetime) -> N
 
 def note_bounce(
     session: Session, *, token: str, recipient: str, status: str | None, diagnostic: str | None, now: datetime
-) -> Verdict:
+) -> Diagnosis:
     """Judge a bounce of the mail with this token: the recipient is unreachable, or the mail is queued again.
 
     The caller has checked that the token is of a mail to this recipient, and that the bounce is no notice of delay.
     """
     status, diagnostic = status or "", diagnostic or ""
-    verdict = judge(None, status, f"{BOUNCED} {diagnostic}")
+    diagnosis = judge(None, status, f"{BOUNCED} {diagnostic}")
     why = fit_to_show(f"{BOUNCED} {'' if status in diagnostic else status} {diagnostic}").removesuffix(":")
     session.flush()
     mail = _with_token(session, token, recipient)
     if mail is None or mail.raw is None:
-        if verdict is Verdict.NO_SUCH_ADDRESS:
+        if diagnosis is Diagnosis.NO_SUCH_ADDRESS:
             marks.mark_unreachable(session, recipient, why, now)
         else:
             marks.alert(session, f"refused {recipient}", f"An old mail to {recipient} did not arrive: {why}", now)
     elif mail.state == "sent":  # else this is a second copy of the bounce
         mail.deferred_since = mail.deferred_since or mail.done_at
-        note_refusal(mail, verdict, why, now)
+        note_refusal(mail, diagnosis, why, now)
         mail.bounces += 1
         mail.state, mail.done_at = "queued", None
         weigh(session, [mail.id], now)
@@ -75,7 +75,7 @@ def note_bounce(
             mail.state, mail.done_at = "failed", now
         _put_off_bounced_mail(session, recipient, now)
     session.flush()
-    return verdict
+    return diagnosis
 
 
 def _put_off_bounced_mail(session: Session, recipient: str, now: datetime) -> None:
@@ -108,9 +108,9 @@ def weigh(session: Session, just_refused: Collection[int], now: datetime) -> str
         if is_shared and _is_stale(session, mail, refused, now):
             mail.state, mail.done_at = "failed", now
             continue
-        if is_shared and mail.refusal == Verdict.NO_SUCH_ADDRESS:
+        if is_shared and mail.refusal == Diagnosis.NO_SUCH_ADDRESS:
             _take_back(session, same, now)
-        is_ours = is_shared or Verdict(mail.refusal or Verdict.UNCLEAR).is_ours
+        is_ours = is_shared or Diagnosis(mail.refusal or Diagnosis.UNCLEAR).is_ours
         trouble = mail.error if is_ours else trouble
         _tell_host(session, mail, is_ours, now)
     session.flush()
@@ -142,26 +142,26 @@ def _troubled(session: Session, now: datetime) -> list[Outgoing]:
 
 def _is_shared(mail: Outgoing, same: Sequence[Outgoing]) -> bool:
     """Whether other recipients get the same refusal. Two full mailboxes are chance, unless one is the host's."""
-    if mail.refusal == Verdict.THEIR_MAILBOX:
+    if mail.refusal == Diagnosis.THEIR_MAILBOX:
         return len({each.recipient for each in same}) > 1 and any(each.kind == "alert" for each in same)
-    is_unknown = mail.refusal == Verdict.NO_SUCH_ADDRESS
+    is_unknown = mail.refusal == Diagnosis.NO_SUCH_ADDRESS
     return any(each.recipient != mail.recipient and (is_unknown or each.state != "failed") for each in same)
 
 
 def _is_hopeless(session: Session, mail: Outgoing, is_shared: bool, refused: set[str], now: datetime) -> bool:
-    verdict, since = Verdict(mail.refusal or Verdict.UNCLEAR), mail.deferred_since or now
+    diagnosis, since = Diagnosis(mail.refusal or Diagnosis.UNCLEAR), mail.deferred_since or now
     known = marks.unreachable(session, mail.recipient)
     if known and wording(known.why) == mail.wording:
         return True
-    if verdict is Verdict.NO_SUCH_ADDRESS:
+    if diagnosis is Diagnosis.NO_SUCH_ADDRESS:
         return not is_shared or _others_got_mail(session, refused, since - _MINUTE, now, host_counts=False)
     if is_shared and not mail.bounces:
         return False
-    patience = MAILBOX_PATIENCE if verdict is Verdict.THEIR_MAILBOX else PATIENCE
+    patience = MAILBOX_PATIENCE if diagnosis is Diagnosis.THEIR_MAILBOX else PATIENCE
     if now - since < patience or mail.attempts < _FEWEST_TRIES:
         return False
     # A quota can run out between two mails, so if the reply blames our account, only later mail clears it.
-    after = since + _HOUR if verdict.is_ours else since - _MINUTE
+    after = since + _HOUR if diagnosis.is_ours else since - _MINUTE
     return _others_got_mail(session, refused, after, now, host_counts=not is_shared)
 
 
@@ -186,7 +186,7 @@ def _give_up(session: Session, mail: Outgoing, same: Sequence[Outgoing], now: da
     later = later.where(Outgoing.state == "sent", Outgoing.bounces == 0)
     if mail.bounces:  # the bounce of a recent mail may be on its way
         later = later.where(col(Outgoing.done_at) < now - _HOUR)
-    if mail.refusal != Verdict.NO_SUCH_ADDRESS and session.exec(later.limit(1)).first():
+    if mail.refusal != Diagnosis.NO_SUCH_ADDRESS and session.exec(later.limit(1)).first():
         ended = [mail]
         text = f"Mail out-{mail.id} to {mail.recipient} was given up, though other mail reaches them: {why}"
         marks.alert(session, f"given up {mail.id}", text, now)
@@ -214,11 +214,11 @@ def _take_back(session: Session, same: Sequence[Outgoing], now: datetime) -> Non
 def _tell_host(session: Session, mail: Outgoing, is_ours: bool, now: datetime) -> None:
     """Only after an hour for a refusal that may pass, such as greylisting, and after two days for a full mailbox."""
     why = mail.error or ""
-    names_a_quota = "quota" in (mail.wording or "") and mail.refusal == Verdict.UNCLEAR
-    may_pass = mail.refusal == Verdict.UNCLEAR and not why.startswith("5") and not mail.bounces
-    may_pass = may_pass or mail.refusal == Verdict.PERHAPS_NO_SUCH_ADDRESS
+    names_a_quota = "quota" in (mail.wording or "") and mail.refusal == Diagnosis.UNCLEAR
+    may_pass = mail.refusal == Diagnosis.UNCLEAR and not why.startswith("5") and not mail.bounces
+    may_pass = may_pass or mail.refusal == Diagnosis.PERHAPS_NO_SUCH_ADDRESS
     waited = now - (mail.deferred_since or now)
-    is_theirs = mail.refusal == Verdict.THEIR_MAILBOX and not is_ours
+    is_theirs = mail.refusal == Diagnosis.THEIR_MAILBOX and not is_ours
     if (may_pass and waited < _HOUR) or (is_theirs and waited < MAILBOX_PATIENCE):
         return
     if is_ours:

@@ -22,7 +22,7 @@ from pbem.store.database import Database
 from pbem.store.locks import is_served
 from pbem.store.tables import Incoming
 from pbem.transport.account import Account, Unavailable
-from pbem.transport.carriers import MaildirCarrier, Refused, Relay
+from pbem.transport.carriers import MaildirCarrier, NotSent, Relay
 from pbem.transport.folder import Folder
 from pbem.transport.imap import IMAP_ERRORS, hang_up, junk_folder, log_in
 from pbem.transport.listener import Listener
@@ -89,7 +89,7 @@ def _mail_the_host(config: Config, relay: Relay) -> Iterator[Finding]:
     if config.notify and config.notify != config.address:
         try:
             relay.send(config.notify, _probe(config, config.notify, f"pbem-doctor-{secrets.token_hex(6)}"))
-        except Refused as error:
+        except NotSent as error:
             yield Finding("change", f"the SMTP server would not take a mail to {config.notify}: {error}")
         else:
             yield Finding("note", f"a test mail went to {config.notify}; check that it arrives, and not as junk")
@@ -103,7 +103,7 @@ def _round_trip(
     for subject, recipient in ((plain, config.address), (plus, config.address.replace("@", "+doctor@"))):
         try:
             relay.send(recipient, _probe(config, recipient, subject))
-        except Refused as error:
+        except NotSent as error:
             if subject == plain:
                 yield Finding("change", f"the SMTP server would not take a mail to {recipient}: {error}")
                 return

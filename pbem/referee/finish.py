@@ -9,7 +9,7 @@ from pbem.referee.changes import Announcement, CatchUp, Change, Changed, LookAga
 from pbem.referee.outbound.bulletins import send_unheard, store_bulletin
 from pbem.referee.outbound.nudges import due_nudges
 from pbem.referee.outbound.outbox import post
-from pbem.referee.outbound.replies import Replier, Verdict
+from pbem.referee.outbound.replies import Replier, Response
 from pbem.referee.outbound.reports import due_a_report, report_to
 from pbem.referee.play.advance import advance
 from pbem.referee.schedule.deadlines import close_wait, update_deadline
@@ -25,11 +25,11 @@ def finish(
     tx: Transaction,
     changes: Sequence[Change],
     caller: Caller | None = None,
-    verdict: Verdict | None = None,
+    response: Response | None = None,
     *,
     may_answer: bool = True,
 ) -> None:
-    """A `caller` is the sender of a mail. They get one answer: the `verdict`, or else what their commands call for."""
+    """A `caller` is the sender of a mail. They get one answer: the `response`, or else what their commands call for."""
     own_game = [Changed(caller.game_id)] if caller and caller.game_id else []
     changes = _move_games(tx, [*own_game, *changes])
     for each in _only(Announcement, changes):
@@ -39,7 +39,7 @@ def finish(
     for mail in _only(Send, changes):
         post(tx, mail)
     if replier and may_answer:
-        replier.answer(verdict)
+        replier.answer(response)
     look_again = {each.game_id: each.at for each in _only(LookAgain, changes)}
     for table in map(tx.table, _games(changes)):
         send_unheard(tx, table)

@@ -8,7 +8,7 @@ from pbem.engine.orders import Influence, Order, Pass
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
+class Phrase:
     """Orders in a row that share a verb."""
 
     verb: str
@@ -17,10 +17,10 @@ class Clause:
     """Each with how often it is given."""
 
 
-def clauses(orders: Sequence[Order]) -> list[Clause]:
+def clauses(orders: Sequence[Order]) -> list[Phrase]:
     """Empty for a pass."""
     moves = (order for order in orders if not isinstance(order, Pass))
-    return [Clause(verb, _counted(list(run))) for verb, run in groupby(moves, lambda order: str(order).split()[0])]
+    return [Phrase(verb, _counted(list(run))) for verb, run in groupby(moves, lambda order: str(order).split()[0])]
 
 
 def _counted(run: list[Order]) -> list[tuple[Order, int]]:

@@ -7,7 +7,7 @@ from pbem.engine.record import Replay
 
 
 @dataclass(slots=True)
-class Account:
+class Ledger:
     """With the starting cash, these add up to the seat's cash."""
 
     dividends: int = 0
@@ -16,8 +16,8 @@ class Account:
     auctions: int = 0
 
 
-def accounts(game: Replay) -> tuple[Account, ...]:
-    found = tuple(Account() for _ in game.record.players)
+def accounts(game: Replay) -> tuple[Ledger, ...]:
+    found = tuple(Ledger() for _ in game.record.players)
     for each in game.happenings:
         match each:
             case DividendsPaid():

@@ -39,7 +39,7 @@ class Verdict(NamedTuple):
     """The work done, as `Chooser.effort` counts it."""
 
 
-class _Guess(NamedTuple):
+class _Unseen(NamedTuple):
     hands: list[tuple[str, ...]]
     bids: list[Bid]
     lots: bytes
@@ -61,7 +61,7 @@ def judge(view: View, played: Sequence[Order]) -> Verdict:
     return Verdict(better, roughly(gain, 2) if gain > max(noise, least) else 0, EFFORT + ahead.chooser.effort)
 
 
-def _guess(view: View, better: Sequence[Order], chance: Random) -> _Guess:
+def _guess(view: View, better: Sequence[Order], chance: Random) -> _Unseen:
     """A table may bid far less than the hard bot or a little more, and each rival strays from the table."""
     board, minimum = view.board, view.board.rules.auction.minimum
     hands = [tuple(chance.choices(board.rules.companies, k=count)) for count in board.cards]
@@ -70,10 +70,10 @@ def _guess(view: View, better: Sequence[Order], chance: Random) -> _Guess:
     table = chance.uniform(0.3, 1.2)
     scales = [table * chance.uniform(0.6, 1.4) for _ in board.seats]
     bids = [Bid(tuple(max(minimum, int(scale * amount)) for amount in amounts)) for scale in scales]
-    return _Guess(hands, bids, chance.randbytes(8))
+    return _Unseen(hands, bids, chance.randbytes(8))
 
 
-def _lead(ahead: Lookahead, orders: Sequence[Order], guess: _Guess) -> float:
+def _lead(ahead: Lookahead, orders: Sequence[Order], guess: _Unseen) -> float:
     """The final lead over the average rival that the seat can expect, once the year has been played."""
     board = ahead.view.board.copy()
     if board.phase == "final":
@@ -84,7 +84,7 @@ def _lead(ahead: Lookahead, orders: Sequence[Order], guess: _Guess) -> float:
     return own - fmean(values)
 
 
-def _play_year(ahead: Lookahead, board: Board, orders: Sequence[Order], guess: _Guess) -> list[float]:
+def _play_year(ahead: Lookahead, board: Board, orders: Sequence[Order], guess: _Unseen) -> list[float]:
     is_bid = board.phase == "auction"
     if is_bid:
         settle_auction(
@@ -102,7 +102,7 @@ def _play_year(ahead: Lookahead, board: Board, orders: Sequence[Order], guess: _
     return ahead.values(board, ())
 
 
-def _play_final(ahead: Lookahead, board: Board, orders: Sequence[Order], guess: _Guess) -> list[float]:
+def _play_final(ahead: Lookahead, board: Board, orders: Sequence[Order], guess: _Unseen) -> list[float]:
     ahead.chooser.effort += sell_off_effort(board)
     for seat in board.yet_to_play:
         hand = guess.hands[seat]

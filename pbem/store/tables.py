@@ -278,7 +278,7 @@ class Outgoing(SQLModel, table=True):
     tried_at: datetime | None = Field(default=None, sa_type=Moment)
     """When `next_try_at` was last put off. If that lies ahead, the clock has been set back."""
     refusal: str | None = None
-    """The verdict on the latest refusal or bounce: a `refusals.Verdict`."""
+    """The `refusals.Diagnosis` of the latest refusal or bounce."""
     wording: str | None = None
     """Of that refusal, to tell whether other recipients get the same."""
     bounces: int = 0

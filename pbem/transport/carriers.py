@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pbem.delivery.refusals import Verdict, judge
+from pbem.delivery.refusals import Diagnosis, judge
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Unavailable
 
 _FULL_HOST_NAME = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?<!\.local)(?<!\.localdomain)")
 
 
-class Refused(Exception):
+class NotSent(Exception):
     """This mail did not go, but others may. `delivery/undelivered.py` decides whether it is tried again."""
 
-    def __init__(self, words: str, verdict: Verdict = Verdict.UNCLEAR) -> None:
+    def __init__(self, words: str, diagnosis: Diagnosis = Diagnosis.UNCLEAR) -> None:
         super().__init__(words)
-        self.verdict = verdict
+        self.diagnosis = diagnosis
 
 
 class MaildirCarrier:
@@ -92,7 +92,7 @@ class Relay:
             raise self._why_not_sent(error) from None
         except Exception as error:  # such as an address that smtplib cannot write
             self._drop()
-            raise Refused(f"this mail cannot be sent by SMTP ({type(error).__name__})") from None
+            raise NotSent(f"this mail cannot be sent by SMTP ({type(error).__name__})") from None
 
     def close(self) -> None:
         if self._smtp:
@@ -159,21 +159,21 @@ class Relay:
         elif isinstance(error, smtplib.SMTPResponseException):
             code, said = error.smtp_code, error.smtp_error  # type: ignore[assignment]
         else:
-            return Refused(f"the connection to {self.account} broke during this mail: {self.account.words(error)}")
+            return NotSent(f"the connection to {self.account} broke during this mail: {self.account.words(error)}")
         words = f"{code} {self.account.words(said)}"
-        verdict = judge(code, None, said.decode("utf-8", "replace") if isinstance(said, bytes) else said)
-        if verdict is Verdict.OUR_QUOTA:
-            return Refused(f"the sending quota at {self.account} is used up: {words}", verdict)
+        diagnosis = judge(code, None, said.decode("utf-8", "replace") if isinstance(said, bytes) else said)
+        if diagnosis is Diagnosis.OUR_QUOTA:
+            return NotSent(f"the sending quota at {self.account} is used up: {words}", diagnosis)
         is_at_sender = isinstance(error, smtplib.SMTPSenderRefused) and code != 552  # which is about the size
-        if verdict is Verdict.OUR_ACCOUNT or (is_at_sender and code >= 500):
+        if diagnosis is Diagnosis.OUR_ACCOUNT or (is_at_sender and code >= 500):
             is_greeting = re.search(r"\b(?:helo|ehlo)\b", words, re.IGNORECASE)
             advice = "set smtp.helo_name" if is_greeting else "check that smtp.user may send from that address"
-            return Refused(
-                f"{self.account} will not take mail from {self.sender}: {words}; {advice}", Verdict.OUR_ACCOUNT
+            return NotSent(
+                f"{self.account} will not take mail from {self.sender}: {words}; {advice}", Diagnosis.OUR_ACCOUNT
             )
         if is_at_sender and code == 421:
             return Unavailable(f"{self.account} takes no mail for now: {words}")
-        return Refused(words, verdict)
+        return NotSent(words, diagnosis)
 
 
 Carrier = Relay | MaildirCarrier

@@ -15,7 +15,7 @@ from pbem.store import marks
 from pbem.store.database import Database, cause
 from pbem.store.tables import Game, Mark, Outgoing
 from pbem.transport.account import NeedsHost, Now, Unavailable
-from pbem.transport.carriers import Carrier, Refused, Relay
+from pbem.transport.carriers import Carrier, NotSent, Relay
 
 log = logging.getLogger(__name__)
 
@@ -130,7 +130,7 @@ class Sender:
             return False
         try:
             self.carrier.send(mail.recipient, mail.raw or b"")
-        except Refused as error:
+        except NotSent as error:
             self._note_refusal(mail, error)
             return False
         except Unavailable as error:
@@ -172,7 +172,7 @@ class Sender:
             if isinstance(error, NeedsHost) or now - waiting_since > timedelta(hours=6):
                 marks.alert(session, "smtp", f"Mail is being kept, not sent: {error}", now)
 
-    def _note_refusal(self, mail: Any, error: Refused) -> None:
+    def _note_refusal(self, mail: Any, error: NotSent) -> None:
         now = self.now()
         log.warning("out #%d to %s: %s%s not taken: %s", mail.id, mail.recipient, mail.kind, _of(mail), error)
         self._refusals += 1
@@ -181,7 +181,7 @@ class Sender:
         try:
             with self.database.transaction() as session:
                 if row := session.get(Outgoing, mail.id):
-                    undelivered.note_refusal(row, error.verdict, str(error), now)
+                    undelivered.note_refusal(row, error.diagnosis, str(error), now)
         except DBAPIError:
             self._pause = _Pause(now, timedelta(seconds=5))
             raise

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pbem.delivery.refusals import Verdict, judge, wording
+from pbem.delivery.refusals import Diagnosis, judge, wording
 
 REPLIES = {
-    Verdict.NO_SUCH_ADDRESS: [
+    Diagnosis.NO_SUCH_ADDRESS: [
         "550 5.1.1 <bob@example.com>: Recipient address rejected: User unknown in virtual mailbox table",
         "550 5.1.2 <bob@dailymotion.con>: Recipient address rejected: Domain not found",
         "550 5.1.2 dailynews.example: no such domain",
@@ -20,18 +20,18 @@ REPLIES = {
         "554 delivery error: dd This user doesn't have a yahoo.com account (bob@yahoo.com) [0]",
         "5.4.4 X-Postfix; Host or domain name not found. Name service error for name=e.con type=A: Host not found",
     ],
-    Verdict.THEIR_MAILBOX: [
+    Diagnosis.THEIR_MAILBOX: [
         "452 4.2.2 Mailbox over quota",
         "552 5.2.2 <bob@example.com> Quota exceeded (mailbox for user is full)",
         "550 5.2.1 The email account that you tried to reach is disabled",
     ],
-    Verdict.OUR_QUOTA: [
+    Diagnosis.OUR_QUOTA: [
         "550 5.4.5 Daily user sending limit exceeded.",
         "554 5.7.1 Reached address outgoing limits for dividends@example.org",
         "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException; Failed to process message",
         "554 5.2.2 STOREDRV.Submission.Exception:OutboundSpamException; Failed to process message",
     ],
-    Verdict.OUR_ACCOUNT: [
+    Diagnosis.OUR_ACCOUNT: [
         "554 5.2.0 STOREDRV.Submission.Exception:SendAsDeniedException.MapiExceptionSendAsDenied; Failed to process",
         "550 5.1.1 <dividends@example.org>: Sender address rejected: User unknown in virtual mailbox table",
         "550-Verification failed for <dividends@example.org> 550-Unrouteable address 550 Sender verify failed",
@@ -39,7 +39,7 @@ REPLIES = {
         "550 Bad HELO - Host impersonating domain name",
         "554 5.7.1 <bob@example.com>: Relay access denied",
     ],
-    Verdict.UNCLEAR: [
+    Diagnosis.UNCLEAR: [
         "550 Request failed; Mailbox unavailable",
         "450 4.1.2 <bob@dailynews.example>: Recipient address rejected: Domain not found",
         "450 User unknown",
@@ -54,14 +54,14 @@ REPLIES = {
 }
 
 
-@pytest.mark.parametrize(("verdict", "reply"), [(v, reply) for v, replies in REPLIES.items() for reply in replies])
-def test_a_reply_is_judged_by_its_own_words(verdict, reply):
-    assert judge(None, None, reply) is verdict
+@pytest.mark.parametrize(("diagnosis", "reply"), [(v, reply) for v, replies in REPLIES.items() for reply in replies])
+def test_a_reply_is_judged_by_its_own_words(diagnosis, reply):
+    assert judge(None, None, reply) is diagnosis
 
 
 def test_the_code_and_the_status_count_where_they_are_given_apart():
-    assert judge(None, "5.1.1", "") is judge(550, None, "user unknown") is Verdict.NO_SUCH_ADDRESS
-    assert judge(None, "4.4.7", "user unknown") is judge(450, "5.1.1", "") is Verdict.UNCLEAR
+    assert judge(None, "5.1.1", "") is judge(550, None, "user unknown") is Diagnosis.NO_SUCH_ADDRESS
+    assert judge(None, "4.4.7", "user unknown") is judge(450, "5.1.1", "") is Diagnosis.UNCLEAR
 
 
 def test_one_refusal_has_one_wording_for_everyone():
@@ -71,4 +71,4 @@ def test_one_refusal_has_one_wording_for_everyone():
 
 @given(st.text())
 def test_nothing_that_is_meant_to_pass_ends_an_address(words):
-    assert judge(450, None, f"{words} user unknown") is not Verdict.NO_SUCH_ADDRESS
+    assert judge(450, None, f"{words} user unknown") is not Diagnosis.NO_SUCH_ADDRESS

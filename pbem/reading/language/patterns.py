@@ -53,7 +53,7 @@ class Node:
         return [found for _, found in self.match(_NoText(), 0)]
 
 
-class Word(Node):
+class Exact(Node):
     def __init__(self, word: str) -> None:
         self.word, self.starts = word, frozenset({word})
 
@@ -202,11 +202,11 @@ def _choice(pieces: Iterator[str], closing: str, language: str, verb: str) -> No
 def _words(piece: str) -> Node:
     """A word with all its endings. An apostrophe or a hyphen makes two tokens of it."""
     if piece.isascii() and piece.isalpha():
-        return Word(piece.lower())
+        return Exact(piece.lower())
     parts = [
         ["", *maybe.split("|")] if maybe else (one or stem).split("|") for maybe, one, stem in _ENDING.findall(piece)
     ]
-    spellings = [[Word(token.text) for token in tokenize("".join(each), {})[0]] for each in product(*parts)]
+    spellings = [[Exact(token.text) for token in tokenize("".join(each), {})[0]] for each in product(*parts)]
     if not all(spellings):
         raise ValueError(f"{piece} is no word")
     nodes: list[Node] = [words[0] if len(words) == 1 else Series(list(words)) for words in spellings]

@@ -30,7 +30,7 @@ ORDER_CLASSES = "buy_word sell_word up_word down_word"
 _NARROWEST_WRAP, _WIDEST_WRAP = 60, 80
 
 
-class Place(Enum):
+class Region(Enum):
     BODY = auto()
     SIGNATURE = auto()
     """Under the line of two dashes."""
@@ -94,8 +94,8 @@ def sentences_of(lines: Sequence[str], situation: Situation, wrapped: bool) -> l
     cutter = _Cutter(situation, wrapped)
     sentences = [
         replace(sentence, paragraph=number)
-        for number, (place, paragraph) in enumerate(cutter.paragraphs(lines))
-        for sentence in cutter.read(place, paragraph)
+        for number, (region, paragraph) in enumerate(cutter.paragraphs(lines))
+        for sentence in cutter.read(region, paragraph)
     ]
     own = [each for each in sentences if not each.is_footer]
     is_bare = len(own) == 1 and any(tidy(line).startswith(own[0].text[0]) for line in lines)
@@ -145,48 +145,48 @@ class _Cutter:
     def is_commands(self, line: str) -> bool:
         return self.is_matched(line) and any(each.commands for each in self.split(line))
 
-    def paragraphs(self, lines: Sequence[str]) -> Iterator[tuple[Place, list[str]]]:
-        place, paragraph = Place.BODY, list[str]()
+    def paragraphs(self, lines: Sequence[str]) -> Iterator[tuple[Region, list[str]]]:
+        region, paragraph = Region.BODY, list[str]()
         for at, raw in enumerate((*lines, "")):
             line = "" if raw in (QUOTE, DOUBT) else tidy(_REFERENCE.sub("", raw))
             if line not in ("", "--"):
                 paragraph += footers.apart_from_device(line)
                 continue
             if paragraph:
-                yield place, paragraph
+                yield region, paragraph
             paragraph = []
             if raw in (QUOTE, DOUBT):
-                place = Place.DOUBT if raw == DOUBT else Place.BODY
-            elif line == "--" and place is Place.BODY:
-                place = self._place_under_dashes(lines, at)
+                region = Region.DOUBT if raw == DOUBT else Region.BODY
+            elif line == "--" and region is Region.BODY:
+                region = self._region_under_dashes(lines, at)
 
-    def _place_under_dashes(self, lines: Sequence[str], at: int) -> Place:
+    def _region_under_dashes(self, lines: Sequence[str], at: int) -> Region:
         """Two dashes above a command are a mere rule. With the standard's space after them, that is in doubt."""
         below = list(filter(None, map(tidy, takewhile(lambda it: it not in (QUOTE, DOUBT), lines[at + 1 : at + 9]))))
         if not below or not self.is_commands(below[0]):
-            return Place.SIGNATURE
+            return Region.SIGNATURE
         if lines[at] == "--":
-            return Place.BODY
+            return Region.BODY
         has_commands_above = any(self.is_commands(tidy(each)) for each in lines[max(0, at - 8) : at])
-        return Place.SIGNATURE if has_commands_above and not all(map(self.is_commands, below)) else Place.DOUBT
+        return Region.SIGNATURE if has_commands_above and not all(map(self.is_commands, below)) else Region.DOUBT
 
-    def read(self, place: Place, lines: list[str]) -> Iterator[Sentence]:
+    def read(self, region: Region, lines: list[str]) -> Iterator[Sentence]:
         near_small_print = footers.is_small_print(" ".join(lines))
         for sentence in self._sentences(lines):
-            if place is Place.DOUBT:
+            if region is Region.DOUBT:
                 if sentence.commands:
                     yield replace(sentence.as_unsure(), may_be_quoted=True)
-            elif sentence.clauses is None or (place is Place.SIGNATURE and sentence.commands):
-                is_footer = self._is_footer(sentence, place, near_small_print)
+            elif sentence.clauses is None or (region is Region.SIGNATURE and sentence.commands):
+                is_footer = self._is_footer(sentence, region, near_small_print)
                 yield replace(sentence, clauses=None, is_footer=is_footer)
             else:
                 yield sentence
 
-    def _is_footer(self, sentence: Sentence, place: Place, near_small_print: bool) -> bool:
+    def _is_footer(self, sentence: Sentence, region: Region, near_small_print: bool) -> bool:
         text, tokens = sentence.text, sentence.tokens
         if footers.digest(text) in self.situation.signatures or footers.is_added_line(text, tokens):
             return True
-        if place is Place.SIGNATURE:
+        if region is Region.SIGNATURE:
             is_short = len(tokens) == 1 or (len(tokens) <= 4 and sentence.has("negation condition"))
             return not footers.may_correct(text, tokens, is_short=is_short)
         return near_small_print and footers.is_formal(text, tokens, in_small_print=sentence.in_small_print)

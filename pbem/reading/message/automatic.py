@@ -104,19 +104,19 @@ _SURE_ONLY_IF: dict[Check, Check] = {
 }
 
 
-class Verdict(NamedTuple):
+class Signs(NamedTuple):
     """Each is the name of a check. At most one is set."""
 
     automatic: str | None = None
     doubt: str | None = None
 
 
-def judge(message: Message, has_token: bool) -> Verdict:
+def judge(message: Message, has_token: bool) -> Signs:
     doubt = None
     for check in CHECKS:
         if check(message):
             may_be_a_person = has_token or (check is automatic_subject and _own_subject(message))
             if not may_be_a_person or check not in _SURE_ONLY_IF or _SURE_ONLY_IF[check](message):
-                return Verdict(automatic=check.__name__)
+                return Signs(automatic=check.__name__)
             doubt = doubt or check.__name__
-    return Verdict(doubt=doubt)
+    return Signs(doubt=doubt)

@@ -7,7 +7,7 @@ from email.message import Message
 from pbem.reading.commands import NotAllowed, Problem
 from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits, TooBig, Unopened
 from pbem.reading.message import automatic, bounces, headers, mime, one_click, parts
-from pbem.reading.message.automatic import Verdict
+from pbem.reading.message.automatic import Signs
 from pbem.reading.message.body import Body, seen_body
 from pbem.reading.message.bounces import Failure
 from pbem.reading.message.parts import Text
@@ -59,15 +59,15 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         message, plain, rich, body = mime.parse_head(raw), [], [], Body()
     subject = headers.text(message, "Subject")
     tokens = _tokens(message, [*plain, *rich])
-    verdict = automatic.judge(message, has_token=bool(tokens))
+    signs = automatic.judge(message, has_token=bool(tokens))
     failures: tuple[Failure, ...] = ()
     reaction, is_recall = None, False
-    if verdict.automatic == "bounce":
+    if signs.automatic == "bounce":
         tokens = tokens_in(*tokens, raw[: limits.text_bytes].decode("latin-1"))
         failures = bounces.failures(message)
     elif (reaction := one_click.reaction(message, body.text, *(text.content for text in plain[:1]))) is not None:
         body = Body((reaction,))
-        verdict = Verdict(None if reaction.startswith(one_click.THUMBS_UP) else "reaction")
+        signs = Signs(None if reaction.startswith(one_click.THUMBS_UP) else "reaction")
     elif not refusal and one_click.is_recall(headers.untagged(subject), body.text):
         is_recall, body = True, Body()
     elif not body.text and parts.has_winmail(message):
@@ -83,12 +83,12 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         utc_offset=utc_offset,
         tokens=tokens,
         authentication_results=tuple(headers.raw_values(message, "Authentication-Results")),
-        automatic=verdict.automatic,
+        automatic=signs.automatic,
         failed_recipients=frozenset(failure.recipient for failure in failures),
         refusal=refusal,
         is_reply=headers.is_reply(message),
         body=body,
-        doubt=verdict.doubt,
+        doubt=signs.doubt,
         failures=failures,
         recipients=headers.recipients(message),
         reaction=reaction or None,

@@ -17,7 +17,7 @@ from pbem.referee.inbound.confirmations import as_said
 from pbem.referee.inbound.outcomes import Outcome, try_out
 from pbem.referee.inbound.proposals import may_talk
 from pbem.referee.offers import Offer
-from pbem.referee.outbound.replies import Verdict
+from pbem.referee.outbound.replies import Response
 from pbem.referee.positions import Place
 from pbem.reports.views import Note
 from pbem.verbs import Reach
@@ -76,7 +76,7 @@ def _what_if(case: Case, table: Table, question: Question) -> Outcome:
     if problems := try_out(case, as_said([Request("TRY"), *turn])):
         return Outcome("answered a question", [note(Told.NO_TRIAL, problem=problems[0]), Answer("status", "answer")])
     facts = trial_facts(case.caller, turn) | {"asked": question.orders}
-    return Outcome("answered a question", verdict=Verdict("trial", facts, Offer(tuple(turn))))
+    return Outcome("answered a question", response=Response("trial", facts, Offer(tuple(turn))))
 
 
 def _news(table: Table, case: Case, question: Question) -> Sequence[Happening]:

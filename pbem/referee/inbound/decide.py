@@ -21,7 +21,7 @@ from pbem.referee.inbound.outcomes import Outcome, ask, refuse, refuse_as_stale,
 from pbem.referee.inbound.proposals import answer_chat, propose, wait_for_a_yes, with_other_text
 from pbem.referee.offers import LASTS, Offer
 from pbem.referee.outbound.inviting import invitation
-from pbem.referee.outbound.replies import Verdict
+from pbem.referee.outbound.replies import Response
 from pbem.verbs import VERBS, Argument, Reach, Who
 
 
@@ -39,7 +39,7 @@ def invitation_is_not_answered(case: Case) -> Outcome | None:
     if script.question and script.question.topic == "OTHER":
         return None
     mail = invitation(caller.tx, caller.table, caller.address, note(Told.NOT_A_PLAIN_YES))
-    return Outcome("asked again about the invitation", [*mail.notes], Verdict(mail.kind, mail.facts, mail.offer))
+    return Outcome("asked again about the invitation", [*mail.notes], Response(mail.kind, mail.facts, mail.offer))
 
 
 def holds_no_command(case: Case) -> Outcome | None:
@@ -70,7 +70,7 @@ def game_is_unclear(case: Case) -> Outcome | None:
     games = {table.game.key: table.step for table in case.candidates}
     offer = Offer(case.commands, case.caller.tx.now + LASTS, is_confirmation=True, games=games)
     facts = {"question": "which", "choices": [table.game.name for table in case.candidates]}
-    return Outcome("asked which game", verdict=Verdict("confirm", facts, offer))
+    return Outcome("asked which game", response=Response("confirm", facts, offer))
 
 
 def step_is_over(case: Case) -> Outcome | None:
@@ -143,5 +143,5 @@ def _carry_out(case: Case) -> Outcome:
     if case.agreed and "STOP" not in names:
         caller.person.consented = True
     tried = orders.only_orders(said) if "TRY" in names else []
-    verdict = Verdict("trial", orders.trial_facts(caller, tried), Offer(tuple(tried))) if tried else None
-    return Outcome("done: " + ", ".join(names), changes, verdict)
+    response = Response("trial", orders.trial_facts(caller, tried), Offer(tuple(tried))) if tried else None
+    return Outcome("done: " + ", ".join(names), changes, response)

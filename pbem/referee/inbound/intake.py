@@ -150,18 +150,18 @@ def handle(case: Case, mail_id: int | None = None) -> tuple[Caller, str]:
         if case.is_proven and caller.table.game.status == Status.LOBBY:
             caller.table.game.touched_at = caller.tx.now
         wait_for_unread_mail(caller.tx, caller.table, mail_id)
-    finish(caller.tx, [*changes, *outcome.changes], caller, outcome.verdict, may_answer=may_answer)
+    finish(caller.tx, [*changes, *outcome.changes], caller, outcome.response, may_answer=may_answer)
     return caller, outcome.summary if may_answer else f"{outcome.summary}, not answered"
 
 
 def _note_question(case: Case, table: Table, member: Member, outcome: Outcome) -> None:
     """A proposal stays open until a later mail of its reader is carried out, or brings another."""
-    verdict = outcome.verdict
-    if verdict is None:
+    response = outcome.response
+    if response is None:
         member.question = None if case.reaches - {Reach.NOTHING} else member.question
         return
-    draft = orders_among(verdict.offer.commands if verdict.offer else case.commands)
-    proposal = verdict.offer if verdict.template == "proposal" or (verdict.kind == "error" and draft) else None
+    draft = orders_among(response.offer.commands if response.offer else case.commands)
+    proposal = response.offer if response.template == "proposal" or (response.kind == "error" and draft) else None
     if proposal or draft:
         keep_question(table, member, proposal, draft)
 

@@ -10,7 +10,7 @@ from pbem.referee.commands.run import run_commands
 from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import YES, as_said, open_offer
 from pbem.referee.offers import LASTS, Offer
-from pbem.referee.outbound.replies import Verdict
+from pbem.referee.outbound.replies import Response
 from pbem.verbs import Reach, verb_of
 
 
@@ -19,7 +19,7 @@ class Outcome:
     summary: str
     """For the log, so it gives away no order."""
     changes: Changes = field(default_factory=list)
-    verdict: Verdict | None = None
+    response: Response | None = None
 
 
 def ask(case: Case, question: str, first: Sequence[Command] = (), **facts: object) -> Outcome:
@@ -30,7 +30,7 @@ def ask(case: Case, question: str, first: Sequence[Command] = (), **facts: objec
     if Reach.ENTRY in case.reaches:  # the question is not about the game that the sender replied to
         case, changes = replace(case, caller=replace(case.caller, game_id=None)), [Entered(None)]
     offer = replace(offer_of(case, (*first, *case.commands)), is_confirmation=True)
-    return Outcome("asked to confirm", changes, Verdict("confirm", {"question": question, **facts}, offer))
+    return Outcome("asked to confirm", changes, Response("confirm", {"question": question, **facts}, offer))
 
 
 def refuse(case: Case, problems: Sequence[Problem], offer: Offer | None = None) -> Outcome:
@@ -38,8 +38,8 @@ def refuse(case: Case, problems: Sequence[Problem], offer: Offer | None = None) 
     if offer and not case.is_proven:
         changes.append(note(Told.UNPROVEN))
         offer = offer_of(case, offer.shown) if offer.shown else None
-    verdict = Verdict("error", {"problems": list(problems)}, None if offer and offer.games else offer)
-    return Outcome("refused: " + ", ".join(dict.fromkeys(problem.reason for problem in problems)), changes, verdict)
+    response = Response("error", {"problems": list(problems)}, None if offer and offer.games else offer)
+    return Outcome("refused: " + ", ".join(dict.fromkeys(problem.reason for problem in problems)), changes, response)
 
 
 def open_proposal(case: Case) -> Offer | None:

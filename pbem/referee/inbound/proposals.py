@@ -21,7 +21,7 @@ from pbem.referee.inbound.outcomes import (
     with_problems,
 )
 from pbem.referee.offers import Offer, open_question
-from pbem.referee.outbound.replies import Verdict
+from pbem.referee.outbound.replies import Response
 from pbem.referee.schedule.cooling import cool_off
 from pbem.referee.standing_orders import both_kinds
 from pbem.statuses import Role, Status
@@ -34,7 +34,7 @@ def propose(case: Case) -> Outcome:
     """For a script whose problems are all proposals. One that would be refused is not offered."""
     script, commands = case.script, case.script.corrected() or []
     if isinstance(which := script.problems[0], Which):
-        return Outcome("asked which order", verdict=Verdict("confirm", {"problem": which}, template="proposal"))
+        return Outcome("asked which order", response=Response("confirm", {"problem": which}, template="proposal"))
     if YES in commands or NO in commands:
         return _ask_again(case)
     if case.is_stale(commands) or len(case.candidates) > 1 or not case.is_proven:
@@ -82,7 +82,7 @@ def _proposal(case: Case, offer: Offer, problem: Problem | None) -> Outcome:
     script = case.script
     offer = replace(offer, unread=tuple(map(digest, script.repeatable)), signature=tuple(map(digest, script.signature)))
     facts = {"problem": problem, "unread": script.unread[:_MOST_NAMED], "talk": talk_of(case)}
-    return Outcome("proposed", verdict=Verdict("confirm", facts, offer, "proposal"))
+    return Outcome("proposed", response=Response("confirm", facts, offer, "proposal"))
 
 
 def answer_chat(case: Case) -> Outcome:
@@ -110,7 +110,7 @@ def may_talk(case: Case, text: str) -> bool:
 
 def with_other_text(case: Case, outcome: Outcome) -> Outcome:
     """No words vanish: the answer offers talk to the table, and names the rest that was not understood."""
-    if outcome.verdict and outcome.verdict.template == "proposal":
+    if outcome.response and outcome.response.template == "proposal":
         return outcome
     script, talk = case.script, talk_of(replace(case, caller=case.caller.after(outcome.changes)))
     quoted = " ".join(each.line for each in (*script.problems, script.question) if each)

@@ -16,7 +16,7 @@ from pbem.statuses import Status
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Response:
     """The answer to a mail that was not simply carried out: an error, a question or a trial."""
 
     kind: str
@@ -47,11 +47,11 @@ class Replier:
         report_to(caller.tx, caller.table, caller.member, notes=self._take_notes(), answers=caller.message_id)
         self._was_reported = True
 
-    def answer(self, verdict: Verdict | None) -> None:
+    def answer(self, response: Response | None) -> None:
         caller = self.caller
         tx, table, member = caller.tx, caller.table, caller.member
-        if verdict:
-            self._post(verdict.kind, verdict.template or verdict.kind, verdict.facts, verdict.offer)
+        if response:
+            self._post(response.kind, response.template or response.kind, response.facts, response.offer)
             return
         if table and member:
             self._notes += take_unheard(tx, table, member)

@@ -9,7 +9,7 @@ from pbem.referee.changes import Changes, Moved, Told, announcement
 from pbem.referee.game import Table
 from pbem.referee.league.scores import league_news
 from pbem.referee.names import unique_name
-from pbem.referee.play.lifecycle import Event, apply
+from pbem.referee.play.lifecycle import Trigger, apply
 from pbem.referee.standing_orders import for_phase
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Control, Role, Status
@@ -26,7 +26,7 @@ def begin(tx: Transaction, table: Table) -> Changes:
     for letter in ascii_uppercase[: game.bots]:
         name = unique_name(f"Bot {letter}", table.members)
         tx.add_member(table, Member(game_id=game.id, seat=len(table.players), name=name, control=Control.BOT))
-    apply(game, Event.BEGIN)
+    apply(game, Trigger.BEGIN)
     game.opened_at = tx.now
     return [Moved(game.id)]
 
@@ -69,14 +69,14 @@ def resolve(table: Table) -> None:
         for player in table.players:
             player.bid = player.always_bid
     elif table.board.phase == "over":
-        apply(table.game, Event.FINISH)
+        apply(table.game, Trigger.FINISH)
 
 
 def call_off(tx: Transaction, table: Table) -> Changes:
     game = table.game
     if not table.has_begun:
         game.key = f"{game.key}#{game.id}"  # the name is free again
-    apply(game, Event.ABANDON)
+    apply(game, Trigger.ABANDON)
     return [announcement(table, Told.ABANDONED, at_once=True)]
 
 
@@ -113,5 +113,5 @@ def _rest(tx: Transaction, table: Table) -> Changes:
         return call_off(tx, table)
     if table.game.status == Status.ASLEEP:
         return []
-    apply(table.game, Event.FALL_ASLEEP)
+    apply(table.game, Trigger.FALL_ASLEEP)
     return [announcement(table, Told.ASLEEP, at_once=True)]

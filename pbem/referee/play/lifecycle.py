@@ -10,7 +10,7 @@ from pbem.statuses import OPEN, Status
 from pbem.store.tables import Game
 
 
-class Event(Enum):
+class Trigger(Enum):
     BEGIN = auto()
     PAUSE = auto()
     RESUME = auto()
@@ -21,21 +21,21 @@ class Event(Enum):
 
 
 TRANSITIONS = {
-    (Status.LOBBY, Event.BEGIN): Status.RUNNING,
-    (Status.LOBBY, Event.ABANDON): Status.ABANDONED,
-    (Status.RUNNING, Event.PAUSE): Status.PAUSED,
-    (Status.RUNNING, Event.FALL_ASLEEP): Status.ASLEEP,
-    (Status.RUNNING, Event.FINISH): Status.OVER,
-    (Status.RUNNING, Event.ABANDON): Status.ABANDONED,
-    (Status.PAUSED, Event.RESUME): Status.RUNNING,
-    (Status.PAUSED, Event.ABANDON): Status.ABANDONED,
-    (Status.ASLEEP, Event.WAKE): Status.RUNNING,
-    (Status.ASLEEP, Event.ABANDON): Status.ABANDONED,
+    (Status.LOBBY, Trigger.BEGIN): Status.RUNNING,
+    (Status.LOBBY, Trigger.ABANDON): Status.ABANDONED,
+    (Status.RUNNING, Trigger.PAUSE): Status.PAUSED,
+    (Status.RUNNING, Trigger.FALL_ASLEEP): Status.ASLEEP,
+    (Status.RUNNING, Trigger.FINISH): Status.OVER,
+    (Status.RUNNING, Trigger.ABANDON): Status.ABANDONED,
+    (Status.PAUSED, Trigger.RESUME): Status.RUNNING,
+    (Status.PAUSED, Trigger.ABANDON): Status.ABANDONED,
+    (Status.ASLEEP, Trigger.WAKE): Status.RUNNING,
+    (Status.ASLEEP, Trigger.ABANDON): Status.ABANDONED,
 }
 
 
-def apply(game: Game, event: Event) -> None:
-    """An event that the table does not allow is a fault of ours, and raises `KeyError`."""
-    game.status = TRANSITIONS[Status(game.status), event]
-    if game.status not in OPEN or event is Event.WAKE:
+def apply(game: Game, trigger: Trigger) -> None:
+    """A trigger that the table does not allow is a fault of ours, and raises `KeyError`."""
+    game.status = TRANSITIONS[Status(game.status), trigger]
+    if game.status not in OPEN or trigger is Trigger.WAKE:
         game.deadline_at = None

@@ -8,7 +8,7 @@ from pbem.referee.changes import Changed, Changes, Told, announcement, note
 from pbem.referee.game import Table
 from pbem.referee.names import find_player, name_for, shown, unique_name
 from pbem.referee.play.advance import call_off
-from pbem.referee.play.lifecycle import Event, apply
+from pbem.referee.play.lifecycle import Trigger, apply
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, Control, Role, Status
 from pbem.store import withdrawals
@@ -122,4 +122,4 @@ def _clear(player: Member, but: tuple[str, ...] = ()) -> None:
 def _take_control(table: Table, player: Member) -> None:
     player.control, player.missed = Control.PERSON, 0
     if table.game.status == Status.ASLEEP:
-        apply(table.game, Event.WAKE)
+        apply(table.game, Trigger.WAKE)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from pbem.referee.changes import Changes, Told, announcement
 from pbem.referee.game import Table
-from pbem.referee.play.lifecycle import Event, apply
+from pbem.referee.play.lifecycle import Trigger, apply
 from pbem.referee.schedule.rhythm import present_wait
 from pbem.referee.transaction import Transaction
 from pbem.statuses import Control, Status
@@ -29,7 +29,7 @@ def end_of_pause(tx: Transaction, table: Table) -> datetime | None:
 
 
 def pause(tx: Transaction, table: Table, *, by_host: bool) -> None:
-    apply(table.game, Event.PAUSE)
+    apply(table.game, Trigger.PAUSE)
     table.change_delays(add=[Delay(Cause.PAUSE, tx.now, tx.now, tx.now, by_host=by_host)])
 
 
@@ -39,7 +39,7 @@ def resume(tx: Transaction, table: Table) -> Changes:
     assert pause is not None
     ended = replace(pause, until=max(pause.since, min(tx.now, end_of_pause(tx, table) or tx.now)))
     table.change_delays(add=[ended], remove=[pause])
-    apply(table.game, Event.RESUME)
+    apply(table.game, Trigger.RESUME)
     if table.game.deadline_at:
         left, half = wait.deadline(table.game.deadline_at) - pause.since, table.period / 2
         until = max(tx.now + left, present_wait(tx, table).time_after(tx.now, half))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import or_
 from sqlmodel import col, select
 
-from pbem.delivery.refusals import Verdict
+from pbem.delivery.refusals import Diagnosis
 from pbem.referee.game import Table
 from pbem.referee.transaction import Transaction
 from pbem.reports.views import GameView
@@ -108,5 +108,5 @@ def _needed_by(tx: Transaction, table: Table, player: Member) -> list[Any]:
 
 def _is_in_vain(tx: Transaction, player: Member, refusal: str | None) -> bool:
     """A player who is known to be unreachable holds up no game with one more refusal."""
-    is_theirs = refusal is not None and not Verdict(refusal).is_ours
+    is_theirs = refusal is not None and not Diagnosis(refusal).is_ours
     return is_theirs and player.address is not None and unreachable(tx.session, player.address) is not None

@@ -1,6 +1,6 @@
 """Writes sentences from a pattern, at random."""
 
-from pbem.reading.language.patterns import Choice, Mark, Repeat, Series, Slot, Word
+from pbem.reading.language.patterns import Choice, Exact, Mark, Repeat, Series, Slot
 from pbem.verbs import VERBS
 
 _ARGUMENTS = {"TEXT": "splendid weather", "PLAYER_AND_TEXT": "Bob splendid weather", "GAME": "friday", "NAME": "Maggie"}
@@ -9,7 +9,7 @@ _ARGUMENTS |= {"OPTIONAL_GAME": "friday", "OPTIONAL_PLAYER": "Bob", "OPTIONAL_CH
 
 def sample(node, random):
     """The words, and what a match of them must note."""
-    if isinstance(node, Word):
+    if isinstance(node, Exact):
         return [node.word], []
     if isinstance(node, Mark):
         return [], list(node.found)
