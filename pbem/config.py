@@ -207,7 +207,8 @@ class Config(Settings):
         protocol: Literal["IMAP", "SMTP"] = "IMAP" if isinstance(login, Imap) else "SMTP"
         section, password = protocol.lower(), login.password
         if login.password_env and not (password := os.environ.get(login.password_env)):
-            raise Misconfigured(f"{section}.password_env: the environment variable {login.password_env} is not set")
+            name = login.password_env if re.fullmatch("[A-Z_][A-Z0-9_]*", login.password_env) else "of that name"
+            raise Misconfigured(f"{section}.password_env: the environment variable {name} is not set; export it")
         has_secret = password is not None or oauth is not None
         if not has_secret and (login.user or protocol == "IMAP"):
             raise Misconfigured(f"{section}: give password or password_env, or an [oauth] section")

@@ -25,7 +25,7 @@ class Argument(Enum):
     CHOICE = auto()  # one of the verb's choices
     OPTIONAL_CHOICE = auto()
     NUMBER = auto()
-    NUMBER_AND_CHOICE = auto()  # the choice is optional
+    NUMBER_AND_CHOICE = auto()  # or either alone
     DURATION = auto()  # 48h
     DURATION_OR_TIME = auto()  # 48h, or 20:00
     HOURS = auto()  # 22-8, or OFF

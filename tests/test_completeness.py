@@ -11,7 +11,7 @@ import pbem
 from pbem.engine import happenings
 from pbem.engine.happenings import Happening
 from pbem.engine.reasons import Reason
-from pbem.reading.language.vocabulary import LANGUAGES, lacking
+from pbem.reading.language.vocabulary import LANGUAGES, section_of
 from pbem.reading.mail import open_mail, read_commands
 from pbem.referee.changes import Told
 from pbem.referee.commands.run import handlers
@@ -60,7 +60,8 @@ def lacks(code):
 
 
 def lacks_of_verb(verb, code):
-    yield from lacking(verb, code)
+    keys = {"keywords", "sentences", "tests"} - section_of(verb.name, code).keys()
+    yield from (f"{key} under [commands.{verb.name}] in words/{code}.toml" for key in sorted(keys))
     if code != "en":
         keywords = {message.id for message in translations(code) if message.context}
         yield from (f"the keyword {word}" for word in (verb.name, *verb.choices) if word not in keywords)
@@ -73,7 +74,8 @@ def lacks_of_verb(verb, code):
 
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_nothing_is_lacking(code):
-    assert list(lacks(code)) == []
+    lacking = list(lacks(code))
+    assert not lacking, "\n".join(lacking)
 
 
 def test_no_sentence_or_handler_is_left_over():
@@ -87,6 +89,7 @@ def test_a_command_that_is_only_declared_is_told_all_that_it_lacks(monkeypatch):
     assert set(lacks("fr")) >= {
         "the macro help_JUGGLE in templates/sentences/",
         "the handler on_juggle",
+        "sentences under [commands.JUGGLE] in words/fr.toml",
         "the keyword JUGGLE",
         "words that read JUGGLE as JUGGLE",
     }

@@ -44,6 +44,7 @@ class Purpose(StrEnum):
     """The useful cards, or a pass, and the server chooses what to sell first."""
     SELL_FIRST = auto()
     """The useful cards, and `company` is sold first."""
+    EXAMPLE = auto()  # no advice, in a game without hints
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +53,10 @@ class Advice:
 
     orders: tuple[Order, ...]
     purpose: Purpose
-    cash_left: int
+    cash_left: int = 0
     """After the trades, or after paying the top bid. In the final step: after the sell-off."""
-    income: int
+    income: int = 0
     """The next dividends, after the seat's own trades and cards."""
-    top_bid: int = 0
     company: str | None = None
     final_cash: int | None = None
     """In the last market: what the seat can expect to end the game with."""
@@ -125,10 +125,8 @@ def bids(view: View, fair_share: float = FAIR_BID_SHARE) -> list[Advice]:
     offers = {fair: Purpose.FAIR_BID}
     offers.setdefault(ladder(_HIGH_BID_SHARE, minimum + 3 * unit), Purpose.HIGH_BID)
     offers[Bid((minimum,))] = Purpose.LOW_BID
-    tops = {offer: min(view.cash, offer.amounts[0]) for offer in offers}
-    return [
-        Advice((offer,), offers[offer], view.cash - top, income(board, view.seat), top) for offer, top in tops.items()
-    ]
+    pays = income(board, view.seat)
+    return [Advice((offer,), purpose, max(0, view.cash - offer.amounts[0]), pays) for offer, purpose in offers.items()]
 
 
 def _after_purchases(board: Board, rivals: Sequence[int]) -> Board:
@@ -243,5 +241,5 @@ def _final_turns(view: View) -> list[Advice]:
     found = [Advice(cards or (Pass(),), Purpose.USUAL_SELL_OFF, after.cash[view.seat], paid)]
     for company in usual[1:3]:
         orders = (*cards, Sell(None, company))
-        found.append(Advice(orders, Purpose.SELL_FIRST, rehearse(view, orders)[0].cash[view.seat], paid, 0, company))
+        found.append(Advice(orders, Purpose.SELL_FIRST, rehearse(view, orders)[0].cash[view.seat], paid, company))
     return found

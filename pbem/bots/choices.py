@@ -1,6 +1,6 @@
 """Finds the best trades for a seat, given an `Appraiser`, with no thought of what the rivals do next."""
 
-from heapq import heappush, heappushpop
+from heapq import heappushpop
 from operator import itemgetter
 
 from pbem.bots.values import Appraiser
@@ -96,9 +96,7 @@ def _unbeaten(menu: list[tuple[int, float, int]]) -> list[tuple[int, float, int]
 
 def _among_best(choices: list[Choice], depth: int) -> list[Choice]:
     kept = choices[:depth]
-    gains: list[float] = []
-    for choice in kept:
-        heappush(gains, choice[1])
+    gains = sorted(choice[1] for choice in kept)  # and so a heap
     for choice in choices[depth:]:
         if choice[1] > gains[0]:
             heappushpop(gains, choice[1])

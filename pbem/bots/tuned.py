@@ -7,6 +7,7 @@ afford with the highest value. The weights were found by self-play: see `tools.b
 from dataclasses import dataclass
 from functools import lru_cache
 
+from pbem.bots.forecast import between
 from pbem.engine.orders import Bid, Buy, Influence, Order, Pass, Sell
 from pbem.engine.rules import Rules
 from pbem.engine.state import View
@@ -107,9 +108,7 @@ def _proceeds(rules: Rules, own: int, rivals: list[int], newcomers: float) -> fl
     out, total = own + sum(rivals) + newcomers, 0.0
     for sold in range(own):
         others = sum(held > sold for held in rivals) + max(0.0, min(1.0, newcomers - sold))
-        rung = max(0.0, out - 1 - others / 2)
-        low = int(rung)
-        total += prices[low] + (rung - low) * (prices[min(low + 1, len(prices) - 1)] - prices[low])
+        total += between(prices, out - 1 - others / 2)
         out -= 1 + others
     return total
 

@@ -76,6 +76,8 @@ def list_games(as_json: JsonOption = False, config: ConfigOption = None) -> None
                 about = {"name": game.name, "status": game.status, "step": table.step, "players": len(table.players)}
                 games.append(about | {"deadline": game.deadline_at, "awaiting": awaited})
                 tx.tables.clear()
+    else:
+        typer.echo(f"There is no database at {settings.database}. `pbem status` says more.", err=True)
     if as_json:
         common.print_json(games)
     else:
@@ -171,6 +173,7 @@ def extend(name: Name, duration: str, config: ConfigOption = None) -> None:
 def replace(name: Name, player: str, address: str, config: ConfigOption = None) -> None:
     """Hand a player's seat to another address, which is asked to reply YES."""
     _command(config, name, "REPLACE", player, _player(address)[1])
+    print("The new player is asked by mail, and has the seat once they reply YES.")
 
 
 @app.command()

@@ -67,8 +67,10 @@ def verify(
     from pbem.files import load_record
     from pbem.reports.plaintext import printable
 
-    loaded = load_record(record)
-    if chance.commitment(loaded.seed) != "".join(commitment.split()).lower():
+    loaded, commitment = load_record(record), "".join(commitment.split()).lower()
+    if len(commitment) != 64:
+        raise UsageError(f"--commitment: it has 64 hex digits, not {len(commitment)}; copy it again")
+    if chance.commitment(loaded.seed) != commitment:
         raise UsageError("the record's seed does not match that commitment, so it is not the seed of the first mail")
     board = records.replay(loaded).states[-1].board
     if board.phase != "over":

@@ -96,5 +96,5 @@ def restore(file: Path, config: ConfigOption = None) -> None:
 
     kept = backups.restore(file, load_config(config).database, system_time())
     print(f"Restored {file}." + (f" The database that was there is now {kept}." if kept else ""))
-    print("When the server next runs, it tells the players how far each game went back, and deadlines begin afresh.")
-    print("A STOP, a seat or an address that was given up, and `pbem player forget` still hold.")
+    print("`pbem game list` shows its games. When the server next runs, it first repeats each STOP, each seat or")
+    print("address that was given up, and each `pbem player forget`. Then it tells the players how far they went back.")

@@ -1,7 +1,6 @@
 """`pbem init`, `login` and `doctor`."""
 
 import json
-import os
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -13,6 +12,7 @@ import typer
 from pbem.cli import common
 from pbem.cli.common import ConfigOption, UsageError, load_config
 from pbem.clock import system_time
+from pbem.private_files import write_private
 
 if TYPE_CHECKING:
     from pbem.providers import Endpoint
@@ -38,6 +38,8 @@ def init(
     imap, smtp = (None if offline else _look_up(address, ca_file)) or guessed_servers(address)
     imap, smtp = _ask_server("IMAP", imap), _ask_server("SMTP", smtp)
     provider = provider_for(address, imap.host)
+    if provider.needs_app_password:
+        print("This provider needs an app password, made in the account's security settings, not your usual one.")
     if provider.advice:
         print(f"About this provider: {provider.advice}")
     if (user := typer.prompt("User name", default=imap.user)) != imap.user:
@@ -57,9 +59,8 @@ def init(
     top = {"address": address, "data_dir": "pbem-data", "plus_addressing": provider.plus_addressing}
     top |= {"organisers": [own] if own else [], "notify": own or None, "trusted_authserv_id": provider.authserv_id}
     rates = {"per_minute": 20, "per_day": provider.per_day}
-    _write_private(
-        path, _toml({"": top, "imap": asdict(imap) | login, "smtp": asdict(smtp) | login | rates, "oauth": oauth})
-    )
+    sections = {"": top, "imap": asdict(imap) | login, "smtp": asdict(smtp) | login | rates, "oauth": oauth}
+    write_private(path, _toml(sections))
     print(f"Wrote {path}, which only you can read. Next: {'pbem login, then ' if oauth else ''}pbem doctor")
 
 
@@ -94,6 +95,7 @@ def _ask_server(protocol: str, proposed: "Endpoint") -> "Endpoint":
         answer = typer.prompt(f"{protocol} server", default=f"{proposed.host}:{proposed.port}")
         host, _, number = answer.strip().lower().partition(":")
         port = int(number) if number.isdecimal() else 0 if number else proposed.port
+        host = "" if " " in host else host
         if host and port == proposed.port:
             return replace(proposed, host=host)
         if host and 0 < port < 65536:
@@ -111,13 +113,6 @@ def _toml(sections: Mapping[str, Mapping[str, object]]) -> str:
             f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items() if value is not None
         ]
     return "\n".join(lines) + "\n"
-
-
-def _write_private(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with open(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
-        os.fchmod(file.fileno(), 0o600)
-        file.write(text)
 
 
 def login(config: ConfigOption = None) -> None:

@@ -1,23 +1,14 @@
 """What the demo's players write, by a script or at the keyboard. All that they know comes from their mail."""
 
 import sys
+import tomllib
 from email.message import EmailMessage
+from importlib.resources import files
 from random import Random
 
 from pbem.demo.players import Postbox, buttons_of, text_of
 
-_STYLES = {
-    "en": ("{}", "Hi all,\n\n{}\n\nThanks", "{}\n\nSent from my iPhone"),
-    "fr": ("{}", "Bonjour,\n\n{}\n\nMerci", "{}\n\nEnvoyé de mon iPhone"),
-}
-_CONVERSATION = {
-    "en": {
-        "words": "I'd like to buy two steel, please",
-        "amendment": "make it 3",
-        "question": "how much will that cost me?",
-    },
-    "fr": {"words": "Je voudrais acheter deux acier", "amendment": "plutôt 3", "question": "quels sont mes ordres ?"},
-}
+_LINES = tomllib.loads((files("pbem.demo") / "lines.toml").read_text(encoding="utf-8"))
 
 
 def play_scripted(postbox: Postbox, chance: Random, language: str) -> None:
@@ -26,7 +17,7 @@ def play_scripted(postbox: Postbox, chance: Random, language: str) -> None:
     while mails := postbox.collect():
         own = [mail for mail in mails if mail["To"] == talker and mail["X-PBEM-Step"] == "1-market"]
         if own and not has_talked:
-            _talk(postbox, own[-1], _CONVERSATION[language])
+            _talk(postbox, own[-1], _LINES[language]["conversation"])
             mails, has_talked = [mail for mail in mails if mail["To"] != talker], True
         for mail in (mail for mail in mails if mail["X-PBEM-Awaiting"] == "yes"):
             if mail["X-PBEM-Offer"]:
@@ -36,7 +27,7 @@ def play_scripted(postbox: Postbox, chance: Random, language: str) -> None:
                 bid = (min if mail["To"] == talker else max)(bids, key=len)  # the shortest is the minimum
                 _send(postbox, mail, f"option {bids.index(bid) + 1}")
             else:
-                _send(postbox, mail, _a_suggestion(mail, chance), style=chance.choice(_STYLES[language]))
+                _send(postbox, mail, _a_suggestion(mail, chance), style=chance.choice(_LINES[language]["styles"]))
 
 
 def _a_suggestion(mail: EmailMessage, chance: Random) -> str:

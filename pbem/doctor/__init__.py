@@ -14,10 +14,10 @@ from sqlmodel import col, select
 
 from pbem.clock import system_time
 from pbem.config import Config
-from pbem.doctor.connecting import connect
-from pbem.doctor.findings import Finding
+from pbem.doctor.connecting import Finding, connect
 from pbem.doctor.mailbox import authserv_id, is_personal, latest_heads
 from pbem.reading.message import headers, mime
+from pbem.store.backups import damage_in
 from pbem.store.database import Database
 from pbem.store.locks import is_served
 from pbem.store.tables import Incoming
@@ -35,6 +35,9 @@ def examine(config: Config, patience: float) -> Iterator[Finding]:
     oauth = config.oauth_client(system_time)
     search = relay = None
     heads: list[Message] = []
+    if config.database.exists() and (damage := damage_in(config.database)):
+        yield Finding("change", f"the database is damaged ({damage}); put a backup back with `pbem restore`")
+        return
     with ExitStack() as cleanup:
         try:
             if config.imap:
@@ -155,7 +158,8 @@ def _probe(config: Config, recipient: str, subject: str) -> bytes:
 def _in_mailbox(client: IMAPClient, inbox: str, junk: str | None) -> Search:
     folders = [inbox, *filter(None, [junk])]
     for folder in folders:
-        client.select_folder(folder, readonly=True)
+        if not client.folder_exists(folder):
+            raise Unavailable(f"the mailbox has no folder {folder}; check imap.folder and imap.junk_folder")
 
     def search(subject: str) -> tuple[Message, bool] | None:
         for folder in folders:

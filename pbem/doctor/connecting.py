@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from pbem.doctor.findings import Finding
 from pbem.transport.account import Account, RefusedLogin, Security, Unavailable, Untrusted
 
 C = TypeVar("C")
@@ -15,6 +14,13 @@ USUAL: dict[str, list[tuple[int, Security]]] = {
 }
 PATIENCE = 10
 """Seconds for one answer. A port that wants TLS from the start says nothing to a client that waits for a greeting."""
+
+
+class Finding(NamedTuple):
+    """One line of the doctor's report."""
+
+    verdict: str  # ok, note or change; or ... before a step that may take a while
+    text: str
 
 
 def connect(account: Account, log_in: Callable[[Account], C]) -> Generator[Finding, None, C]:

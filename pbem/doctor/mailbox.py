@@ -8,7 +8,7 @@ from email.message import Message
 from imapclient import IMAPClient
 
 from pbem.config import Config
-from pbem.doctor.findings import Finding
+from pbem.doctor.connecting import Finding
 from pbem.providers import OWN_MAILBOX, PROVIDERS, registered_domain
 from pbem.reading.message import headers, mime
 from pbem.reading.message.tokens import tokens_in

@@ -25,7 +25,7 @@ ANY_CASE = BeforeValidator(lambda word: normalize("NFKC", word).strip(" .").lowe
 
 _PLAINLY = {
     "missing": "this key is required",
-    "tuple_type": "must be a list, such as [1, 2]",
+    "tuple_type": "must be a list, in square brackets",
     "model_type": "must be a section, with its name in square brackets",
     "int_type": "must be a whole number, without quotes",
     "bool_type": "must be true or false, without quotes",
@@ -62,6 +62,8 @@ def _explain(model: type[BaseModel], error: Mapping[str, Any]) -> str:
 def _suggestion(model: type[BaseModel], key: str) -> str:
     known = known_keys(model)
     misplaced = [path for path in known if path.rpartition(".")[2] == key.rpartition(".")[2]]
+    if misplaced and "." not in misplaced[0]:
+        return f"; {misplaced[0]} belongs above the first [section]"
     close = misplaced or difflib.get_close_matches(key.lower(), known, n=1)
     return f"; did you mean {close[0]}?" if close else ""
 

@@ -98,8 +98,6 @@ class Script:
     entries: list[Entry] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """The sentences that matched no pattern, as typed."""
-    loosely_read: list[str] = field(default_factory=list)
-    """The sentences from which a command was guessed."""
     talk: list[str] = field(default_factory=list)
     """Those that may be meant for the other players."""
     repeatable: list[str] = field(default_factory=list)

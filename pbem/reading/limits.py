@@ -18,16 +18,13 @@ class ReadingLimits:
 DEFAULT_LIMITS = ReadingLimits()
 
 
-class TooBig(Reason):
+class Unopened(Reason):
     MAIL_BYTES = auto()
     TEXT_BYTES = auto()
     MIME_PARTS = auto()
     MIME_DEPTH = auto()
     HTML_DEPTH = auto()
     TOO_MUCH_TEXT = auto()
-
-
-class Unopened(Reason):
     WINMAIL = auto()
 
 

@@ -3,17 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from pbem.bots.advice import Advice, advise
+from pbem.bots.advice import Advice, Purpose, advise
 from pbem.bots.turns import seats_ahead
 from pbem.engine.orders import Bid, Buy, Influence, Order, Pass, Sell
 from pbem.engine.state import View
 from pbem.reports.views import GameView
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    orders: tuple[Order, ...]
-    purpose: str = "example"
 
 
 @dataclass
@@ -27,10 +21,11 @@ class Buttons:
         return bool(seats_ahead(self.game.own))
 
     @cached_property
-    def turns(self) -> list[Advice] | list[Example]:
+    def turns(self) -> list[Advice]:
         if self.game.hints:
             return advise(self.game.own, others_first=self.others_first)
-        return [Example(orders) for orders in (*_examples(self.game.own, self.others_first), (Pass(),)) if orders]
+        examples = (*_examples(self.game.own, self.others_first), (Pass(),))
+        return [Advice(orders, Purpose.EXAMPLE) for orders in examples if orders]
 
     @property
     def were_shown(self) -> bool:

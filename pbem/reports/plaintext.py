@@ -2,9 +2,10 @@
 
 import re
 import textwrap
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+
+from rich.cells import cell_len as columns
 
 WIDTH = 72
 GLUE = "\ue000"
@@ -12,8 +13,6 @@ GLUE = "\ue000"
 
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _UNPRINTABLE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_UNUSUAL = re.compile(f"[^\0-\u02ff\u2000-\u206f{GLUE}]")
-"""All but Latin letters and punctuation, which take one column each."""
 
 
 def squeeze(text: str) -> str:
@@ -29,14 +28,6 @@ def tidy(page: str) -> str:
 def printable(text: str) -> str:
     """Without the characters that would steer a terminal, turn its text round, or that no file can hold."""
     return _UNPRINTABLE.sub("\ufffd", text)
-
-
-def columns(text: str) -> int:
-    return len(text) if text.isascii() else len(text) + sum(_columns_of(each) - 1 for each in _UNUSUAL.findall(text))
-
-
-def _columns_of(character: str) -> int:
-    return 0 if unicodedata.combining(character) else 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 @lru_cache(maxsize=512)

@@ -25,13 +25,15 @@ def back_up(database: Path, target: Path) -> None:
     """A consistent copy in one file, also while the server writes."""
     if target.exists() and any(target.samefile(own) for own in database.parent.glob(f"{database.name}*")):
         raise StoreError(f"{target} is the database itself")
+    if target.is_file() and target.stat().st_size and damage_in(target):
+        raise StoreError(f"{target} is there already, and is no sound backup; move it away, or choose another name")
     partial = target.with_name(f"{target.name}.partial")
     try:
         stored_revision(database)
         _remove(partial)
         os.close(os.open(partial, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600))
         _copy(database, partial)
-        if damage := _damage(partial):
+        if damage := damage_in(partial):
             raise sqlite3.DatabaseError(damage)
         partial.replace(target)
         _sync(target.parent)
@@ -67,9 +69,11 @@ def restore(backup: Path, database: Path, now: datetime) -> Path | None:
 
     The mailbox is then read again from where the backup ends. `referee/admin/restoring.py` does the rest.
     """
-    if not backup.exists() or backup.stat().st_size == 0:
-        raise StoreError(f"{backup} is missing or empty")
-    if damage := _damage(backup):
+    if not backup.is_file() or backup.stat().st_size == 0:
+        raise StoreError(f"{backup} is missing or empty, or is no file")
+    if database.exists() and backup.samefile(database):
+        raise StoreError(f"{backup} is the database itself")
+    if damage := damage_in(backup):
         raise StoreError(f"{backup} is not a sound backup: {damage}")
     with sole_use(database.parent):
         incoming = database.with_name("restoring.sqlite")
@@ -119,7 +123,7 @@ def editing(backup: Path) -> Iterator[Session]:
         Path(f"{backup}{suffix}").unlink(missing_ok=True)
 
 
-def _damage(path: Path) -> str | None:
+def damage_in(path: Path) -> str | None:
     try:
         if revision_of(path) is None:
             return "it holds no tables"

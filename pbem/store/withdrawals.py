@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sqlmodel import Session, col, delete, select, update
 
+from pbem.private_files import write_private
 from pbem.store.tables import Game, Incoming, Outgoing, Withdrawal
 
 HAVE_CHANGED = "withdrawals have changed"
@@ -59,11 +60,8 @@ def drop_waiting_mail(session: Session, address: str, now: datetime, game: str |
 
 def write_file(session: Session, folder: Path) -> None:
     rows = session.exec(select(Withdrawal.kind, Withdrawal.who, Withdrawal.detail, Withdrawal.at)).all()
-    partial = folder / f"{FILE}.partial"
     with suppress(OSError):  # a full disk must not keep the database from noting it
-        partial.touch(0o600)
-        partial.write_text(json.dumps([[*row, at.isoformat()] for *row, at in rows]))
-        partial.replace(folder / FILE)
+        write_private(folder / FILE, json.dumps([[*row, at.isoformat()] for *row, at in rows]))
 
 
 def carry_over(session: Session, folder: Path) -> None:

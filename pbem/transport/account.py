@@ -59,9 +59,6 @@ class Account:
     def __str__(self) -> str:
         return f"the {self.protocol} server {self.host}:{self.port}"
 
-    def tls(self) -> ssl.SSLContext:
-        return tls_context(self.ca_file)
-
     def words(self, said: object) -> str:
         """What a server said, on one line, and without anything secret that it may have echoed."""
         text = said.decode("utf-8", "replace") if isinstance(said, bytes) else str(said) or type(said).__name__

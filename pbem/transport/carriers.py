@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pbem.delivery.refusals import Diagnosis, judge
-from pbem.transport.account import Account, Misconfigured, NeedsHost, Unavailable
+from pbem.transport.account import Account, Misconfigured, NeedsHost, Unavailable, tls_context
 
 _FULL_HOST_NAME = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?<!\.local)(?<!\.localdomain)")
 
@@ -63,12 +63,12 @@ class Relay:
         place = account.host, account.port, "localhost"
         try:
             if account.security == "tls":
-                self._smtp = smtplib.SMTP_SSL(*place, timeout=account.timeout, context=account.tls())
+                self._smtp = smtplib.SMTP_SSL(*place, timeout=account.timeout, context=tls_context(account.ca_file))
             else:
                 self._smtp = smtplib.SMTP(*place, timeout=account.timeout)
             self._smtp.local_hostname = account.helo_name or self._greeting(self._smtp)
             if account.security == "starttls":
-                self._smtp.starttls(context=account.tls())
+                self._smtp.starttls(context=tls_context(account.ca_file))
             self._smtp.ehlo_or_helo_if_needed()
             if account.user:
                 self._log_in(self._smtp)

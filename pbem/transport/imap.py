@@ -7,7 +7,7 @@ from imaplib import IMAP4
 from imapclient import IMAPClient
 from imapclient.exceptions import LoginError
 
-from pbem.transport.account import Account, Unavailable
+from pbem.transport.account import Account, Unavailable, tls_context
 
 IMAP_ERRORS = (IMAP4.error, OSError, ValueError)
 _JUNK_NAME = re.compile(
@@ -41,7 +41,7 @@ def log_in(account: Account) -> IMAPClient:
 
 
 def _log_in(account: Account) -> IMAPClient:
-    context = account.tls()
+    context = tls_context(account.ca_file)
     secure = account.security == "tls"
     client = IMAPClient(account.host, account.port, ssl=secure, ssl_context=context, timeout=account.timeout)
     client.normalise_times = False

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import secrets
 import threading
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from authlib.integrations.httpx_client import OAuth2Client, OAuthError
 from httpx2 import HTTPError, Response
 
 from pbem.delivery.refusals import fit_to_show
+from pbem.private_files import write_private
 from pbem.transport.account import Misconfigured, Now, RefusedLogin, Unavailable, tls_context
 
 REDIRECT = "http://localhost"
@@ -86,7 +86,8 @@ class OAuth:
             with self._client() as client:
                 answer = client.fetch_token(self.token_url, **grant)
             if answer.get("refresh_token"):
-                self._save(answer["refresh_token"])
+                saved = {"origin": self._origin(), "refresh_token": answer["refresh_token"]}
+                write_private(self.saved_in, json.dumps(saved))
             lifetime = timedelta(seconds=float(answer.get("expires_in", 3600)))
             return str(answer["access_token"]), self.now() + lifetime * 0.9
         except OAuthError as error:
@@ -104,15 +105,6 @@ class OAuth:
             return str(saved["refresh_token"]) if saved["origin"] == self._origin() else None
         except (FileNotFoundError, ValueError, LookupError, TypeError):
             return None
-
-    def _save(self, refresh_token: str) -> None:
-        self.saved_in.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        partial = self.saved_in.with_suffix(".partial")
-        with open(os.open(partial, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600), "w") as file:
-            json.dump({"origin": self._origin(), "refresh_token": refresh_token}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(self.saved_in)
 
 
 def _raise_if_busy(response: Response) -> None:

@@ -24,7 +24,7 @@ def test_buttons_are_distinct_allowed_and_do_what_they_say(table, others_first):
         for button in buttons:
             assert_allowed(button.orders, view)
             if view.board.phase == "auction":
-                assert button.top_bid == min(view.cash, max(button.orders[0].amounts)) == view.cash - button.cash_left
+                assert min(view.cash, max(button.orders[0].amounts)) == view.cash - button.cash_left
                 continue
             after, happenings = rehearse(view, button.orders)
             assert not [each for each in happenings if isinstance(each, OrderStopped)]
@@ -101,5 +101,5 @@ def test_cards_stop_at_the_end_of_the_track():
 
 def test_bids_follow_what_going_early_is_worth():
     fair, high, low = advise(scene("auction", cash=(4000,) * 5), others_first=False)
-    assert 500 <= fair.top_bid < high.top_bid <= 1000 and low.orders == (Bid((50,)),)
+    assert 500 <= fair.orders[0].amounts[0] < high.orders[0].amounts[0] <= 1000 and low.orders == (Bid((50,)),)
     assert first(scene("auction", cash=(4000, 0, 0))).orders == (Bid((50,)),)

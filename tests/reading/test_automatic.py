@@ -94,7 +94,8 @@ BLOCKED = "** Message blocked **\n\nYour message to bob@example.com has been blo
 @pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
 def test_a_bounce_says_whom_it_gives_up_on_and_why(raw, status, words, newline):
     mail = open_mail(raw.replace("\n", newline).encode())
-    assert (mail.automatic, mail.failed_recipients, mail.tokens) == ("bounce", {"bob@example.com"}, (TOKEN,))
+    assert (mail.automatic, mail.tokens) == ("bounce", (TOKEN,))
+    assert [each.recipient for each in mail.failures] == ["bob@example.com"]
     (failure,) = mail.failures
     assert (failure.recipient, failure.status) == ("bob@example.com", status)
     assert words in failure.diagnostic and "Ann says" not in failure.diagnostic
@@ -128,7 +129,7 @@ def test_an_alias_fails_with_the_address_behind_it():
 )
 def test_a_notice_that_gives_up_on_nobody_has_no_failure(raw):
     mail = open_mail(raw.encode())
-    assert (mail.automatic, mail.failures, mail.failed_recipients) == ("bounce", (), frozenset())
+    assert (mail.automatic, mail.failures) == ("bounce", ())
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,7 @@ def test_after_a_restore_the_mailbox_is_read_again_from_where_the_backup_ends(pb
             pbem("backup", "copy.sqlite")
             dovecot.append(player.draft("bid 100", player.last), world.clock())
             world.server.poller.poll()
+            world.run()
     pbem("restore", "copy.sqlite")
     world = open_world(imap=dovecot.settings)
     assert (len(world.rows(Incoming)), world.server.poller.poll()) == (1, 1)

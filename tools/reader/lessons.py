@@ -3,7 +3,6 @@
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
@@ -18,9 +17,8 @@ from pbem.reading.language.sentences import Sentence, sentences_of
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.turn import CARDS, TRADES, Wish, merged, orders_of, wishes_of
 from pbem.reading.language.typed import read_typed
-from tools.reader.replies import VIEW, Reply
+from tools.reader.replies import SITUATION, VIEW, Reply
 
-NAMES = frozenset({"ann", "bob", "chloe"})
 _UNCLEAR_WEIGHT = 0.3
 """An unclear mail often holds an order that is taken back elsewhere, so it says little about the words beside it."""
 
@@ -36,7 +34,7 @@ def kind_of_label(reply: Reply) -> str:
     first = reply.meant.split("; ")[0]
     if first != "TRY" and (reply.wishes or reply.bid):
         return "ORDERS"
-    return first if first.startswith(("STATUS", "RULES")) else first.split()[0]
+    return first if first.startswith(("STATUS", "RULES", "AWAY OFF", "BOTS EASY", "BOTS HARD")) else first.split()[0]
 
 
 def with_waiting_orders(reply: Reply, turns: Sequence[tuple[Order, ...]], random: Random) -> Reply:
@@ -53,7 +51,7 @@ def with_waiting_orders(reply: Reply, turns: Sequence[tuple[Order, ...]], random
 
 
 def lessons_of(reply: Reply, kinds: Sequence[str]) -> Iterator[Lesson]:
-    situation = Situation(view=VIEW, waiting=reply.waiting, names=NAMES, is_asked=True)
+    situation = replace(SITUATION, waiting=reply.waiting, is_asked=True)
     sentences = [each for each in sentences_of(reply.lines, situation, wrapped=False) if not each.is_footer]
     if not any(each.tokens for each in sentences):
         return
@@ -113,9 +111,12 @@ def _wishes(passage: Passage, meant: list[Wish]) -> Iterator[Lesson]:
         named = [at for at in places if passage.words[at].tags & {f"within {verb}", f"typed {verb}"}]
         for at in (named or places)[-1:] if new else ():
             yield from _size_and_limit(passage, wanted[verb, company], at, None, replaced_by(verb, company, dropped))
-    for (first, before), (second, wish) in pairwise(sorted(placed, key=lambda each: each[0])):
-        if before.verb in TRADES and wish.verb in TRADES and choices.UNNAMED != first != second:
-            yield Lesson("fallback", choices.fallback_options(passage, first, second), [wish.is_fallback])
+    first, has_trade = choices.UNNAMED, any(each.verb in TRADES and each not in dropped for each in waiting)
+    for second, wish in sorted(placed, key=lambda each: each[0]):
+        if has_trade and wish.verb in TRADES and first != second:
+            gone = replaced_by(wish.verb, wish.company, dropped)
+            yield Lesson("fallback", choices.fallback_options(passage, first, second, gone), [wish.is_fallback])
+        first, has_trade = second, has_trade or wish.verb in TRADES
 
 
 def _size_and_limit(passage: Passage, wish: Wish, at: int, old: Wish | None, gone: Wish | None) -> Iterator[Lesson]:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from pbem.engine.orders import Bid, Order, parse_order
 from pbem.engine.rules import DEFAULT_RULES
 from pbem.engine.state import Board, View
+from pbem.reading.language.situation import Situation
 from pbem.reading.language.turn import Wish
+from pbem.statuses import Status
 
 FOLDER = Path(__file__).with_name("replies")
 VIEW = View(
@@ -27,6 +29,12 @@ VIEW = View(
     ),
     seat=0,
     hand=("STEEL", "OIL", "TECH", "RAIL"),
+)
+SITUATION = Situation(
+    status=Status.RUNNING,
+    view=VIEW,
+    names=frozenset({"ann", "bob", "chloe"}),
+    presided={"bob": "TECH", "chloe": "FOOD"},
 )
 _WAITING = re.compile(r"(-|(?:BUY|SELL|RAISE|LOWER|BID|PASS)[A-Z0-9 ;]*) \| (.*)")
 _ORDER = re.compile(

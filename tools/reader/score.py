@@ -6,6 +6,7 @@ A file whose lines open with `waiting orders |` is read in the position of `repl
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pbem.engine.orders import Bid, Order, parse_order, trades_of
@@ -15,8 +16,7 @@ from pbem.reading.language.script import read_script
 from pbem.reading.language.situation import Situation, Suggestion
 from pbem.reading.language.typed import orders_among
 from pbem.verbs import Reach, verb_of
-from tools.reader.lessons import NAMES
-from tools.reader.replies import VIEW, Reply, replies_in
+from tools.reader.replies import SITUATION, VIEW, Reply, replies_in
 
 _SUGGESTIONS = tuple(Suggestion((parse_order(f"SELL {count} RAIL"),), "example") for count in (1, 2, 3))
 
@@ -35,7 +35,7 @@ def _effect(orders: Sequence[Order]) -> str:
 def _read(reply: Reply, has_board: bool) -> Script:
     situation = Situation(is_asked=reply.meant in ("YES", "NO"))
     if has_board:
-        situation = Situation(view=VIEW, waiting=reply.waiting, names=NAMES, suggestions=_SUGGESTIONS)
+        situation = replace(SITUATION, waiting=reply.waiting, suggestions=_SUGGESTIONS)
     return read_script(reply.lines, situation, wrapped=False, most=100)
 
 

@@ -43,6 +43,10 @@ def _amended_wishes(wishes: list[Wish], clause: Clause) -> list[list[Wish]]:
         return [without(wishes, [it for it in wishes if it.company == company and verb in ("", it.verb)])]
     if clause.role == "unlimit":
         return [[replace(each, limit=None) for each in wishes]]
+    if clause.role == "swap" and len(companies := clause.all("company")) == 2:
+        old, new = companies[::-1] if clause.has("new_first") else companies
+        named = [each for each in wishes if each.company == old]
+        return each_changed([each for each in named if each in trades] or named, company=new)
     if clause.role == "swap":
         return each_changed(trades or wishes, company=company)
     if count := clause.get("count"):

@@ -70,7 +70,7 @@ def _number(text: str, verb: Verb) -> Readings:
 def _number_and_choice(text: str, verb: Verb) -> Readings:
     first, _, rest = text.replace(",", " ").partition(" ")
     if not rest:
-        return _number(first, verb)
+        return _number(first, verb) or _choice(first, verb)
     return [(*n, *c) for a, b in ((first, rest), (rest, first)) for n in _number(a, verb) for c in _choice(b, verb)]
 
 

@@ -1,5 +1,6 @@
 """Matches a sentence whole, as a row of clauses: commands, courtesies and the words around them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -19,8 +20,9 @@ from pbem.reading.language.vocabulary import (
     lines_of,
     phrases,
     section_of,
+    written,
 )
-from pbem.reading.text import plain
+from pbem.reading.text import any_of, plain
 from pbem.verbs import OWN_WORDS, VERBS, Argument, Reach, Verb, typed_verbs
 
 ORDERS = frozenset(name for name, verb in VERBS.items() if verb.argument is Argument.ORDER)
@@ -33,6 +35,8 @@ LONGEST = 120
 _LONGEST_ARGUMENT = 12
 _LEAST_AMOUNT = 10
 """A smaller number is a count of shares, or an option."""
+_REPORTED = re.compile(rf"^([A-ZÀ-Ý]\w+) {any_of(written('that'))} ")
+"""As in "dis à Bob que je suis en retard"."""
 _UNSURE = (("mark", "unsure"),)
 _FOLLOWS = {
     # What the sentence held last, and the kinds of clause that may come next. "." is its end.
@@ -198,7 +202,7 @@ class Matcher:
     def _arguments(self, verb: Verb, at: int) -> list[Match]:
         size = len(self.tokens)
         if verb.name in TALK:
-            text = self.text[self.tokens[at].start :]
+            text = _REPORTED.sub(r"\1: ", self.text[self.tokens[at].start :])
             is_to_all = verb.argument is Argument.TEXT and plain(self.typed(0, at + 1)) not in KEYWORDS
             is_to_all = is_to_all and not (at == 1 and is_common_word(self.tokens[at].text))  # as in "say I sell"
             has_listener = verb.argument is not Argument.TEXT and self._name_ends(at, must_be_known=False)
@@ -244,7 +248,8 @@ class Matcher:
             looks_right = typed.istitle() and not any(map(is_known_word, words))
         if keyword and looks_right and is_plain and not self.tokens[at].gap:
             return ()
-        return None if keyword and kind == "GAME" else _UNSURE
+        is_no_guest = kind == "GUESTS" and not keyword and any(each.islower() for each in names)
+        return None if (keyword and kind == "GAME") or is_no_guest else _UNSURE
 
     def _keyword_before(self, verb: Verb, at: int) -> str:
         """As typed, if the words before this place end in one."""
@@ -272,7 +277,7 @@ def _keep_better(best: dict[tuple[int, str], _Best], place: tuple[int, str], new
 
 def _has_its_game(reading: Sequence[Clause]) -> bool:
     """Words such as "with Bob" are a command only in a sentence that makes a game."""
-    makes_game = any(clause.role in MAKE_A_GAME for clause in reading)
+    makes_game = any(clause.role in MAKE_A_GAME and not clause.has("lobby") for clause in reading)
     return makes_game or not any(clause.has("lobby") for clause in reading)
 
 

@@ -1,7 +1,7 @@
 """Turns the clauses of matched sentences into commands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pbem.engine.orders import Bid, Order, Pass
 from pbem.engine.state import View
@@ -70,7 +70,8 @@ class Meaning:
         if is_fallback and not (before and before.verb in TRADES and verb in TRADES):
             raise Clash
         if not clause.get("company"):
-            return _for_every_company(verb, self.situation.view)
+            every = _for_every_company(verb, self.situation.view)
+            return [replace(each, verb=verb) for each in every] if clause.has("one_way") else every
         number = int(clause.get("amount") if size == "worth" else clause.get("count") or 1)
         if verb in CARDS and number > _MOST_CARDS:
             raise Clash

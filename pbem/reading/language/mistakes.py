@@ -49,7 +49,8 @@ def mistake_in(sentence: Sentence, rules: Rules) -> Problem | None:
         return Ambiguous(sentence.text, Misread.CHOOSE, choices=tuple(Request(verb.name, each) for each in readings))
     if verb.argument is Argument.ZONE and (zone := nearest_zone(rest)):
         return Proposal(sentence.text, Misread.GUESSED, fix=(Request(verb.name, (zone,)),))
-    is_short_form = (is_shouted and not sentence.text.isupper()) or "@" in rest or not rest
+    has_address = "@" in rest and "GAME" not in verb.argument.name
+    is_short_form = (is_shouted and not sentence.text.isupper()) or has_address or not rest
     is_short = len(tokens) <= 4 and (is_shouted or any(token.kind == NUMBER and token.value for token in tokens))
     has_argument = verb.argument is not Argument.NONE and not readings
     is_mistake = has_argument and (is_short_form or is_short)

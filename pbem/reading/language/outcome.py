@@ -39,7 +39,6 @@ def outcome_of(sentences: Sequence[Sentence], situation: Situation) -> Script:
     return replace(
         script,
         unread=[each.text for each in mail.unread],
-        loosely_read=[each.text for each in mail.guessed],
         talk=[each.text for each in mail.sentences if each not in closing and mail.is_talk(each, script)],
         repeatable=[each.text for each in mail.unread if each in closing or not each.has("takes_back condition")],
         signature=[each.text for each in mail.unread if each in closing or (is_yes and not each.has("personal chat"))],
@@ -104,7 +103,10 @@ class _Mail:
         passage = passage_of(self.sentences, self.situation)
         if passage is None:
             return None
-        kind, requests = kind_of(passage), requests_in(self.sentences, self.situation)
+        if passage.leaves_the_draft:
+            passage = Passage(passage.sentences, replace(self.situation, draft=()))
+        kind = kind_of(passage)
+        requests = requests_in(self.sentences, self.situation, kind)
         if kind.split()[0] in LOOK_UPS and not requests:
             return self._look_up(kind, passage)
         commands = [*requests, *(each for each in guessed_commands(kind, passage, requests) if each not in requests)]
@@ -114,6 +116,8 @@ class _Mail:
         return Script([Proposal(line_of(self.unread), Misread.GUESSED, fix=tuple(commands))])
 
     def _look_up(self, kind: str, passage: Passage) -> Script:
+        if kind == "HELP" and self.situation.view and any(each.is_question for each in self.unread):
+            kind = "RULES WRITING"  # a question never gets the whole manual
         verb = kind.split()[0] if kind.startswith(("RULES", "HELP")) else "STATUS"
         self.guessed, self.unread = self.unread, []
         said = Said(line_of(self.guessed), Request(verb), is_estimate=True)
@@ -123,7 +127,7 @@ class _Mail:
         if mistakes := self._mistakes(self.unread):
             return Script(list(mistakes))
         passage = passage_of(self.sentences, self.situation)
-        kind = kind_of(passage) if passage and not script.entries else "CHAT"
+        kind = kind_of(passage, or_runner_up=False) if passage and not script.entries else "CHAT"
         self.guessed = self.unread if kind in ("YES", "NO") else []  # meant for us, so it is no talk
         if passage is None or kind in ("CHAT", "YES", "NO"):
             return script

@@ -161,12 +161,14 @@ def parse(pattern: str, language: str, verb: str = "") -> Node:
     """`verb` is the one whose `{argument}` is meant."""
     try:
         return _choice(iter([*_PIECE.findall(pattern), ""]), "", language, verb)
-    except (KeyError, ValueError) as error:
+    except ValueError as error:
         raise ValueError(f"words/{language}.toml: {pattern}: {error}") from None
 
 
 @cache
 def rule(name: str, language: str) -> Node:
+    if name not in FILES[language].get("rules", {}):
+        raise ValueError(f"there is no <{name}> under [rules]")
     return Choice([parse(line, language) for line in lines_of(FILES[language]["rules"][name])])
 
 

@@ -66,7 +66,8 @@ class Sentence:
     @property
     def is_question(self) -> bool:
         """People often leave out the question mark."""
-        return "?" in self.ending or any("asks" in each for each in classes_of([it.text for it in self.tokens[:1]]))
+        opens_as_one = any("asks" in each for each in classes_of([it.text for it in self.tokens[:1]]))
+        return "?" in self.ending or opens_as_one or self.has("asks_anywhere")
 
     def has(self, classes: str) -> bool:
         """Whether it holds a word of any of these classes."""

@@ -110,13 +110,13 @@ def _is_short_form(sentence: Sentence) -> bool:
 
 
 def _once_each(said: list[Said], clauses: Sequence[Clause]) -> list[Said]:
-    """People say yes, or that they pass, twice over."""
+    """People say yes, ask for a thing or pass twice over."""
     once: dict[object, Said] = {}
     for at, each in enumerate(said):
         if each.command == Pass():
             once.setdefault("" if _is_pass_in_prose(clauses) or len(each.line.split()) > 1 else at, each)
         else:
-            once.setdefault(each.command if isinstance(each.command, Request) and not each.command.args else at, each)
+            once.setdefault(each.command if isinstance(each.command, Request) else at, each)
     return list(once.values())
 
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from pbem.reading.text import plain
-from pbem.verbs import VERBS, Argument, Verb, typed_verbs
+from pbem.verbs import VERBS, Argument, typed_verbs
 
 FILES: dict[str, dict[str, Any]] = {
     entry.name.removesuffix(".toml"): tomllib.loads(entry.read_text(encoding="utf-8"))
@@ -49,12 +49,6 @@ def meanings(section: str, language: str | None = None) -> dict[str, str]:
 def section_of(verb: str, language: str) -> dict[str, str]:
     section: dict[str, str] = FILES[language].get("commands", {}).get(verb, {})
     return section
-
-
-def lacking(verb: Verb, language: str) -> list[str]:
-    """Which of `keywords`, `sentences` and `tests` the language's file does not have for this verb."""
-    section = section_of(verb.name, language)
-    return [key for key in ("keywords", "sentences", "tests") if not lines_of(section.get(key, ""))]
 
 
 def _keywords() -> dict[str, str]:

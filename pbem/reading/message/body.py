@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 
-from pbem.reading.limits import OverLimit, ReadingLimits, TooBig
+from pbem.reading.limits import OverLimit, ReadingLimits, Unopened
 from pbem.reading.message import headers, words
 from pbem.reading.message.above_marker import Clues
 from pbem.reading.message.html import hidden_preview, html_to_text, may_strike
@@ -52,7 +52,7 @@ def seen_body(message: Message, texts: list[Text], html: list[Text], limits: Rea
 
 def _body(texts: list[Text], clues: Clues, limits: ReadingLimits) -> Body:
     if sum(text.size for text in texts) > limits.text_bytes:
-        raise OverLimit(TooBig.TEXT_BYTES, limits.text_bytes)
+        raise OverLimit(Unopened.TEXT_BYTES, limits.text_bytes)
     whole = "\n".join(html_to_text(text.content) if text.is_html else text.content for text in texts)
     lines = new_text(_STRUCK_LETTER.sub("", whole), is_forward=headers.has_forward_label(clues.subject), clues=clues)
     return Body(tuple(lines), wrapped=any(text.wrapped for text in texts))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pbem.reading.limits import OverLimit, TooBig
+from pbem.reading.limits import OverLimit, Unopened
 from pbem.reading.message.introductions import is_attribution
 from pbem.reading.message.marks import MARKER, MAYBE_QUOTED, ORIGINAL
 from pbem.reading.message.tokens import TOKEN
@@ -205,4 +205,4 @@ def _check_depth(html: str) -> None:
         for closing in _NESTING.findall(html):
             depth = max(0, depth - 1) if closing else depth + 1
             if depth > _DEEPEST:
-                raise OverLimit(TooBig.HTML_DEPTH, _DEEPEST)
+                raise OverLimit(Unopened.HTML_DEPTH, _DEEPEST)

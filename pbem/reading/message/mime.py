@@ -10,7 +10,7 @@ from itertools import count
 
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
-from pbem.reading.limits import OverLimit, ReadingLimits, TooBig
+from pbem.reading.limits import OverLimit, ReadingLimits, Unopened
 from pbem.trimming import RAW_HEADERS, SIGNED_TYPES, Keep, Trimmer, parameter
 
 _LONGEST_HEAD = 256 * 1024
@@ -32,9 +32,9 @@ class _Part(Message):
     def attach(self, payload: "_Part") -> None:  # type: ignore[override]
         payload.depth = self.depth + 1
         if payload.depth > self.limits.mime_depth:
-            raise OverLimit(TooBig.MIME_DEPTH, self.limits.mime_depth)
+            raise OverLimit(Unopened.MIME_DEPTH, self.limits.mime_depth)
         if next(self.numbers) > self.limits.mime_parts:
-            raise OverLimit(TooBig.MIME_PARTS, self.limits.mime_parts)
+            raise OverLimit(Unopened.MIME_PARTS, self.limits.mime_parts)
         super().attach(payload)
 
     def get_content_type(self) -> str:
@@ -52,11 +52,11 @@ def parse_head(raw: bytes) -> Message:
 def parse(raw: bytes, limits: ReadingLimits) -> Message:
     """Raises `OverLimit`. Large attachments come out empty."""
     if len(raw) > limits.mail_bytes:
-        raise OverLimit(TooBig.MAIL_BYTES, limits.mail_bytes)
+        raise OverLimit(Unopened.MAIL_BYTES, limits.mail_bytes)
     message = _parse(_as_sent(raw), limits)
     if message.get_content_type() in SIGNED_TYPES:
         if len(message.get_payload()) > limits.text_bytes:
-            raise OverLimit(TooBig.TEXT_BYTES, limits.text_bytes)
+            raise OverLimit(Unopened.TEXT_BYTES, limits.text_bytes)
         message.set_payload([_parse(_signed_content(content(message)), limits)])
     return message
 
@@ -74,14 +74,14 @@ def _parse(raw: bytes, limits: ReadingLimits) -> Message:
         trimmer.feed(raw[at : at + _PIECE])
     kept = trimmer.finish()
     if trimmer.is_too_large:
-        raise OverLimit(TooBig.TEXT_BYTES, limits.text_bytes)
+        raise OverLimit(Unopened.TEXT_BYTES, limits.text_bytes)
     lines = 1 + max(kept.count(b"\n"), kept.count(b"\r"))
     if lines * limits.mime_depth > _MOST_COMPARISONS:
         limits = replace(limits, mime_depth=1 + _MOST_COMPARISONS // lines)
     try:
         return BytesParser(partial(_Part, limits, count(1)), policy=RAW_HEADERS).parsebytes(kept)
     except RecursionError:
-        raise OverLimit(TooBig.MIME_DEPTH, limits.mime_depth) from None
+        raise OverLimit(Unopened.MIME_DEPTH, limits.mime_depth) from None
 
 
 def _signed_content(signed: bytes) -> bytes:

@@ -5,7 +5,7 @@ from datetime import datetime
 from email.message import Message
 
 from pbem.reading.commands import NotAllowed, Problem
-from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits, TooBig, Unopened
+from pbem.reading.limits import DEFAULT_LIMITS, OverLimit, ReadingLimits, Unopened
 from pbem.reading.message import automatic, bounces, headers, mime, one_click, parts
 from pbem.reading.message.automatic import Signs
 from pbem.reading.message.body import Body, seen_body
@@ -29,7 +29,6 @@ class Mail:
     authentication_results: tuple[str, ...]
     automatic: str | None
     """The name of the check that found no person behind this mail."""
-    failed_recipients: frozenset[str]
     refusal: Problem | None
     is_reply: bool
     body: Body
@@ -50,7 +49,7 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
     refusal = None
     try:
         if too_large:
-            raise OverLimit(TooBig.MAIL_BYTES, limits.mail_bytes)
+            raise OverLimit(Unopened.MAIL_BYTES, limits.mail_bytes)
         message = mime.parse(raw, limits)
         plain, rich = parts.versions(message)
         body = seen_body(message, plain, rich, limits)
@@ -84,7 +83,6 @@ def open_mail(raw: bytes, limits: ReadingLimits = DEFAULT_LIMITS, *, too_large: 
         tokens=tokens,
         authentication_results=tuple(headers.raw_values(message, "Authentication-Results")),
         automatic=signs.automatic,
-        failed_recipients=frozenset(failure.recipient for failure in failures),
         refusal=refusal,
         is_reply=headers.is_reply(message),
         body=body,

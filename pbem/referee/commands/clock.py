@@ -6,7 +6,6 @@ from datetime import timedelta
 from pbem.reading.language.times import parse_absence, parse_duration
 from pbem.referee.caller import Caller, Refusal, Why
 from pbem.referee.changes import Changes, Told, announcement, note
-from pbem.referee.names import shown
 from pbem.referee.schedule import pauses, rhythm
 from pbem.referee.schedule.deadlines import give_notice
 from pbem.referee.schedule.holidays import book, give_back
@@ -130,4 +129,4 @@ def on_away(caller: Caller, absence: str) -> Changes:
         changes.append(note(Told.AWAY_CAPPED))
     kind, times = Told.AWAY_BOOKED if is_ahead else Told.AWAY, {"since": since.isoformat(), "until": until.isoformat()}
     news = announcement(table, kind, author=player, name=player.name, at_once=False, only_for=None, **times)
-    return [*changes, news, note(kind, name=shown(player.name), **times)]
+    return [*changes, news, note(kind, name=None, **times)]

@@ -57,10 +57,10 @@ def on_seats(caller: Caller, count: str) -> Changes:
     return []
 
 
-def on_bots(caller: Caller, count: str, level: str | None = None) -> Changes:
-    table = caller.in_game()
-    table.game.bot_level = level.lower() if level else table.game.bot_level
-    table.game.bots = int(count)
+def on_bots(caller: Caller, *count_and_level: str) -> Changes:
+    table, count, level = caller.in_game(), count_and_level[0], count_and_level[-1]
+    table.game.bot_level = table.game.bot_level if level.isdigit() else level.lower()
+    table.game.bots = int(count) if count.isdigit() else table.game.bots or 1
     _check_seats(table)
     return []
 

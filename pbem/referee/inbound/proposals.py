@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pbem.reading.commands import Problem, Proposal, Request, Which
 from pbem.reading.language.footers import digest
+from pbem.reading.language.reasons import Misread
 from pbem.referee.caller import Why
 from pbem.referee.changes import Changes, Told, note
 from pbem.referee.commands import orders
@@ -40,7 +41,7 @@ def propose(case: Case) -> Outcome:
     if case.is_stale(commands) or len(case.candidates) > 1 or not case.is_proven:
         return refuse_with_fix(case, script)
     if problems := try_out(case, as_said(commands)):
-        return refuse(case, problems)
+        return refuse(case, [*(each for each in script.problems if script.unread), *problems])
     return _proposal(case, offer_of(case, commands), script.problems[0])
 
 
@@ -48,7 +49,7 @@ def _ask_again(case: Case) -> Outcome:
     """Only a plain yes agrees, and only a plain no declines."""
     offer = open_offer(case)
     if offer is None or offer.games or not case.is_proven:
-        return refuse(case, [replace(case.script.problems[0], fix=None)], offer)
+        return refuse(case, [replace(case.script.problems[0], reason=Misread.NOT_SURE, fix=None)], offer)
     return _proposal(case, offer, Proposal(case.script.problems[0].line, Why.YES_OR_NO))
 
 

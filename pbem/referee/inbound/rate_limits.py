@@ -18,6 +18,7 @@ ROUNDS = 3
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
 _PROSE_WORDS = 8
 _OPENING_LINES = 6
+_ENTRIES = {name for name, verb in VERBS.items() if verb.reach is Reach.ENTRY}
 
 
 def is_repeating(caller: Caller, mail: Mail, script: Script) -> bool:
@@ -69,10 +70,6 @@ def _opens_with_command(mail: Mail, script: Script) -> bool:
     lines = [line.strip() for line in mail.body.text.splitlines() if line.strip()]
     meant = [each.line for each in script.said if not each.is_estimate]
     for problem in script.problems:
-        if any(map(_is_entry, (problem.detail, *(verb_of(each).name for each in problem.fix or ())))):
+        if not _ENTRIES.isdisjoint((problem.detail, *(verb_of(each).name for each in problem.fix or ()))):
             meant.append(problem.line)
     return any(line in lines[:_OPENING_LINES] or line not in lines for line in meant)  # or else in the subject
-
-
-def _is_entry(name: object) -> bool:
-    return any(verb.name == name and verb.reach is Reach.ENTRY for verb in VERBS.values())

@@ -1,17 +1,19 @@
 """Tells the reader what a mail may speak of: the seat's view, its waiting orders and the mail that is answered."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pbem.engine.orders import Order, parse_order
 from pbem.reading.commands import Script
 from pbem.reading.language.footers import digest
 from pbem.reading.language.situation import Situation, Suggestion
 from pbem.reading.language.typed import orders_among
+from pbem.reading.text import plain
 from pbem.referee.game import Table, orders_in
 from pbem.referee.inbound.identity import Identity
 from pbem.referee.offers import Offer
 from pbem.referee.transaction import Transaction
-from pbem.statuses import LIVE, Role
+from pbem.statuses import LIVE, Role, Status
 from pbem.store.tables import Member, Person
 
 _MOST_SIGNATURES = 60
@@ -21,23 +23,30 @@ _MOST_SIGNATURES = 60
 def situation_of(tx: Transaction, identity: Identity, table: Table | None) -> Situation:
     """It holds only what the address that gets the answer may know."""
     person, token, offer = tx.known(identity.address), identity.token, identity.offer
-    signatures = frozenset(person.signatures.split() if person else ())
+    known = Situation(signatures=frozenset(person.signatures.split() if person else ()), is_asked=offer is not None)
+    known = replace(known, status=Status(table.game.status), bots=table.game.bots) if table else known
     player = table.member(identity.address) if table else None
     if table is None or player is None or player.role != Role.PLAYER or not _may_order(table, player):
-        return Situation(signatures=signatures, is_asked=offer is not None, bots=table.game.bots if table else 0)
+        return known
     own_token = token if token and token.address == identity.address else None
     offered = orders_among(offer.commands) if offer and own_token and own_token.step == table.step else []
     shown = (own_token and own_token.suggestions) or ()
     auctions = [step for step in table.position.finished.record.steps if step.name.endswith("auction")]
-    return Situation(
-        signatures=signatures,
-        is_asked=offer is not None,
+    return replace(
+        known,
         view=table.position.state.view(player.seat or 0),
         waiting=(*(orders_in(player.bid) or ()), *(orders_in(player.market) or ())),
         draft=tuple(offered or _latest_draft(table, player)),
         suggestions=tuple(Suggestion(tuple(map(parse_order, each["orders"])), each["purpose"]) for each in shown),
+        presided=_presided(table),
         last_bid=auctions[-1].orders[player.seat or 0] if auctions else (),
     )
+
+
+def _presided(table: Table) -> dict[str, str]:
+    seats, players = list(table.board.presidents.values()), table.players
+    sole = ((seat, it) for it, seat in table.board.presidents.items() if seat is not None and seats.count(seat) == 1)
+    return {plain(players[seat].name).partition(" ")[0]: company for seat, company in sole}
 
 
 def _may_order(table: Table, player: Member) -> bool:

@@ -1,5 +1,6 @@
 """The files in words/."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -12,8 +13,8 @@ import pbem
 from pbem.reading.language.matching import Matcher, patterns_of
 from pbem.reading.language.patterns import parse
 from pbem.reading.language.situation import Situation
-from pbem.reading.language.vocabulary import LANGUAGES, lacking, lines_of, section_of
-from pbem.verbs import VERBS, Topic, Verb, typed_verbs
+from pbem.reading.language.vocabulary import FILES, LANGUAGES, lines_of, section_of
+from pbem.verbs import typed_verbs
 from tests.reading.language.sampler import sample
 from tests.reading.language.support import listed, read, table
 from tests.support.clients import mail_of
@@ -28,9 +29,13 @@ def test_the_test_sentences_of_each_verb_match_whole(language):
     assert [(listed(each.corrected()), each.unread) for each in scripts] == [(meant, []) for _, meant in rows]
 
 
-def test_what_a_language_lacks_for_a_verb_is_listed():
-    assert lacking(Verb("SHUFFLE", Topic.TABLE), "fr") == ["keywords", "sentences", "tests"]
-    assert lacking(VERBS["BUY"], "fr") == []
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_slot_and_mark_is_one_that_the_manual_lists(language):
+    """A misspelt one would do nothing, and a sentence that is meant to be `unsure` would run at once."""
+    manual = (Path(pbem.__file__).parents[1] / "docs/reader.md").read_text()
+    listed = {*re.findall(r"`{(\w+)[=}]", manual), *(f"+{it}" for it in re.findall(r"^\| `(\w+)` \|", manual, re.M))}
+    patterns = [*(line for _, line in patterns_of(language)), *FILES[language]["rules"].values()]
+    assert set(re.findall(r"{([^=}]+)", " ".join(patterns))) - listed == set()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

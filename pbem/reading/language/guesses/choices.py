@@ -192,10 +192,10 @@ def limit_options(passage: Passage, verb: str, at: int, old: Wish | None) -> lis
     return options
 
 
-def fallback_options(passage: Passage, first: int, second: int) -> list[Option[bool]]:
-    """Does the second of two trades run only if the first gets nothing?"""
-    between = range(first + 1, second)
-    features = {"bias", *passage.bag("between", between), *passage.bag("after", passage.span(second, 1, MARKS[:2]))}
+def fallback_options(passage: Passage, first: int, second: int, gone: Wish | None) -> list[Option[bool]]:
+    """Does a new trade run only if the one before it gets nothing? `gone` is the order that it replaces."""
+    between, state = range(first + 1, second), f"follows waiting={first == UNNAMED} gone={gone and gone.is_fallback}"
+    features = {state, *passage.bag("between", between), *passage.bag("after", passage.span(second, 1, MARKS[:2]))}
     features |= {f"pair:{passage.text(at)} {passage.text(at + 1)}" for at in between}
     return [Option(False), Option(True, "fallback", frozenset(features))]
 
@@ -215,6 +215,8 @@ def rebid_options(passage: Passage, old: Bid, amounts: Sequence[int]) -> list[Op
     options = [
         Option(Bid(tuple(amounts)) if amounts else old, "rebid whole", passage.whole | {f"{len(amounts)} given"})
     ]
+    for name, factor in (("halved", 0.5), ("doubled", 2)):
+        options.append(Option(Bid(tuple(int(each * factor) for each in old.amounts)), f"rebid {name}", passage.whole))
     for at, number in passage.numbers:
         features = passage.around(at) | passage.all_tags
         for place, amount in enumerate(old.amounts if number >= 10 else ()):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.engine.orders import Order, Pass
-from pbem.reading.commands import Command
+from pbem.reading.commands import Command, Request
 from pbem.reading.language.amending import picked
 from pbem.reading.language.guesses.likeliest import kind_of, likeliest_option, likeliest_turn, turn_or_nothing
 from pbem.reading.language.guesses.passage import Passage, passage_of
@@ -19,18 +19,21 @@ from pbem.verbs import VERBS, Reach, verb_of
 def guessed_commands(kind: str, passage: Passage, requests: Sequence[Command]) -> Sequence[Command]:
     """What a mail of this kind asks for besides the requests that were found in it. Raises `Unclear`."""
     situation = passage.situation
-    if kind == "OPTION" and situation.suggestions:
-        option = picked(situation.suggestions, likeliest_option(passage))
+    if kind == "OPTION" and situation.suggestions and (named := likeliest_option(passage)):
+        option = picked(situation.suggestions, named)
         changed = Passage(passage.sentences, replace(situation, draft=tuple(option)))
         return (passage.mentions and likeliest_turn(changed)) or option
     if kind == "ORDERS" and not any(verb_of(each).reach is Reach.ENTRY for each in requests):
         turn = likeliest_turn(passage)
         return [] if turn is None or turn == list(situation.waiting) else as_commands(turn, situation.waiting)
-    if kind == "PASS":
+    if kind == "PASS" and not requests:
         return [Pass()]
+    verb, *arguments = kind.split()
     answers_nothing = kind in ("YES", "NO") and situation.view and not situation.is_asked
-    if kind not in VERBS or requests or answers_nothing:
+    if verb not in VERBS or verb == "PASS" or requests or answers_nothing:
         return []
+    if arguments:
+        return [Request(verb, tuple(arguments))]
     request = request_with_argument(kind, [each for each in passage.sentences if each.clauses is None])
     return [request] if request else []
 

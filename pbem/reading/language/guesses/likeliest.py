@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from pbem.engine.orders import Bid, Order
+from pbem.engine.state import View
 from pbem.reading.language.amending import without
 from pbem.reading.language.guesses import choices
 from pbem.reading.language.guesses.choices import UNNAMED
@@ -13,6 +13,8 @@ from pbem.reading.language.guesses.weights import Option, T, best, chances, tabl
 from pbem.reading.language.reasons import Unclear
 from pbem.reading.language.sentences import closing_of
 from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
+from pbem.statuses import Status
+from pbem.verbs import VERBS
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
 _TO_OFFER, _TO_CANCEL = 0.55, 0.7
@@ -23,15 +25,15 @@ _MAY_BEAR_FROM, _SURELY_BEARS_FROM = 0.15, 0.7
 _OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
 
 
-def kind_of(passage: Passage) -> str:
+def kind_of(passage: Passage, *, or_runner_up: bool = True) -> str:
     """ORDERS, CHAT, ASK (too unclear to act on), OTHER (a question that we cannot answer), or a command."""
     kinds = [name.removeprefix("kind ") for name in table() if name.startswith("kind ")]
-    found = chances(choices.kind_options(passage, kinds))
+    found = chances(choices.kind_options(passage, (it for it in kinds if _fits(it, passage.situation.status))))
     families: dict[str, float] = {}
     for kind, chance in found.items():
         families[kind.split()[0]] = families.get(kind.split()[0], 0) + chance
     family = max(families, key=families.__getitem__)
-    if family in ("ASK", "CHAT"):  # to be asked back or answered costs a player less than to be refused
+    if or_runner_up and family in ("ASK", "CHAT"):  # to be asked back costs a player less than to be refused
         other = max(families.keys() - {"ASK", "CHAT", "YES", "NO"}, key=lambda each: (families[each], each))
         is_mere_remark = (
             family == "CHAT" and other in LOOK_UPS and not any(each.is_question for each in passage.sentences)
@@ -39,6 +41,13 @@ def kind_of(passage: Passage) -> str:
         if families[other] >= (_ORDERS_FROM if other == "ORDERS" else _OTHERS_FROM) and not is_mere_remark:
             family = other
     return max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
+
+
+def _fits(kind: str, status: Status | None) -> bool:
+    verb = VERBS.get("BUY" if kind in ("ORDERS", "OPTION", "TRY") else kind.split()[0])
+    if status is None or verb is None:
+        return True
+    return status == Status.OVER if verb.name in ("NEW", "REMATCH") else status in verb.when
 
 
 def may_bear(passage: Passage) -> bool:
@@ -50,7 +59,8 @@ def may_bear(passage: Passage) -> bool:
     body = Passage([it for it in passage.sentences if it not in closing], passage.situation) if closing else passage
     unread = [word for word in body.words if not word.is_matched]
     is_plain = any(
-        word.tags & {"takes_back", "condition"} or word.text in ('"', "#company", "#amount") for word in unread
+        word.tags & {"takes_back", "condition", "afresh"} or word.text in ('"', "#company", "#amount")
+        for word in unread
     )
     return is_plain or chances(choices.bearing_options(passage))[True] >= _MAY_BEAR_FROM
 
@@ -60,11 +70,14 @@ def surely_bears(passage: Passage) -> bool:
     return chances(choices.bearing_options(passage))[True] >= _SURELY_BEARS_FROM
 
 
-def likeliest_option(passage: Passage) -> str:
-    return str(best(choices.pick_options(passage))[0])
+def likeliest_option(passage: Passage) -> str | None:
+    """The purpose of a suggestion, if a word names one, or else its number."""
+    named = [each.purpose for each in passage.situation.suggestions if passage.tagged(each.purpose)]
+    number, chance = best(choices.pick_options(passage))
+    return named[0] if len(named) == 1 else str(number) if chance >= _TO_OFFER else None
 
 
-def likeliest_turn(passage: Passage) -> list[Order] | None:
+def likeliest_turn(passage: Passage, to_offer: float = _TO_OFFER) -> list[Order] | None:
     """The whole turn after this mail. None if it is too unsure. Raises `Unclear`."""
     guess, view = _Guess(passage), passage.situation.view
     wishes, bid = guess.wishes(), guess.bid()
@@ -74,15 +87,20 @@ def likeliest_turn(passage: Passage) -> list[Order] | None:
         second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT) if wishes or bid else 0
-    least = _TO_OFFER if waiting else _TO_OFFER ** (len(wishes) + len(bid))
-    if chance < (least if wishes or bid else _TO_CANCEL):
+    least = to_offer if waiting else to_offer ** (len(wishes) + len(bid))
+    if chance < (least if wishes or bid else _TO_CANCEL) or (view and any(_is_absurd(it, view) for it in wishes)):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
 
 
-def turn_or_nothing(passage: Passage) -> list[Order] | None:
+def _is_absurd(wish: Wish, view: View) -> bool:
+    is_below_all_prices = wish.limit is not None and wish.limit < min(view.board.rules.share_prices)
+    return is_below_all_prices or (wish.verb == "SELL" and not view.holding(wish.company))
+
+
+def turn_or_nothing(passage: Passage, to_offer: float = _TO_OFFER) -> list[Order] | None:
     try:
-        return likeliest_turn(passage)
+        return likeliest_turn(passage, to_offer)
     except Unclear:
         return None
 
@@ -129,15 +147,19 @@ class _Guess:
         waiting = wishes_of(passage.situation.turn)
         deeds = {slot: at for slot in new_slots(passage) if (at := self._deed(*slot)) is not None}
         dropped = [wish for wish in waiting if not self.answer(choices.stay_options(passage, wish, deeds))]
-        kept = [self._sized(old, place_of(passage, old), old, None) for old in without(waiting, dropped)]
-        new = [(at, self._sized(Wish(*slot), at, None, replaced_by(*slot, dropped))) for slot, at in deeds.items()]
-        new.sort(key=lambda each: each[0])
-        added = [wish for _, wish in new[:1]]
-        for (first, before), (second, wish) in pairwise(new):
-            is_pair = before.verb in TRADES and wish.verb in TRADES and UNNAMED != first != second
-            is_fallback = is_pair and self.answer(choices.fallback_options(passage, first, second))
-            added.append(replace(wish, is_fallback=is_fallback))
-        return [*kept, *added]
+        turn = [self._sized(old, place_of(passage, old), old, None) for old in without(waiting, dropped)]
+        last_place = UNNAMED
+        for (verb, company), at in sorted(deeds.items(), key=lambda each: each[1]):
+            gone = replaced_by(verb, company, dropped)
+            wish = self._sized(Wish(verb, company), at, None, gone)
+            trades = [place for place, each in enumerate(turn) if each.verb in TRADES]
+            may_follow = verb in TRADES and trades and last_place != at
+            if may_follow and self.answer(choices.fallback_options(passage, last_place, at, gone)):
+                turn.insert(trades[-1] + 1, replace(wish, is_fallback=True))
+            else:
+                turn.append(wish)
+            last_place = at
+        return turn
 
     def _deed(self, verb: str, company: str) -> int | None:
         """Of a deed and its opposite, at one place, only the likelier is taken."""

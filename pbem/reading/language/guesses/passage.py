@@ -10,6 +10,7 @@ from pbem.reading.language.matching import TALK, Matcher
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import ADDRESS, COMPANY, MONEY, WORD, Token, number_at
+from pbem.reading.language.turn import wishes_of
 from pbem.reading.language.vocabulary import (
     ORDER_VERBS,
     classes_of,
@@ -78,6 +79,12 @@ class Passage:
         while 0 <= end < len(self.words) and self.text(end) not in stops and not self.words[end].company:
             end += step
         return range(at + step, end, step)
+
+    @property
+    def leaves_the_draft(self) -> bool:
+        """Whether it speaks only of other companies than the turn that was proposed or tried, and does not amend it."""
+        is_apart = self.mentions and all(each.company not in self.mentions for each in wishes_of(self.situation.draft))
+        return bool(is_apart) and not self.tagged("adds", "swaps", "takes_back", "negation", "ditto", "rest_stands")
 
     @cached_property
     def all_tags(self) -> set[str]:
@@ -167,8 +174,10 @@ def _words(sentence: Sentence, situation: Situation) -> Iterator[Word]:
         token, tags = tokens[at], {*classes[at], *([roles[at]] if at in roles else [])}
         if token.gap and at:
             yield Word(next((mark for mark in MARKS if mark in token.gap), ","), is_matched=is_matched)
-        number, end = number_at(tokens, at) or (None, at + 1)
+        number, end = number_at(tokens, at) or (2 if "couple" in tags else None, at + 1)
         company = token.value if token.kind == COMPANY else _described(classes[at : at + 2], situation)
+        if any("firm" in each for each in classes[max(at - 3, 0) : at + 4]):  # as in "Bob's company"
+            company = company or situation.presided.get(token.text, "")
         if number is not None:
             is_minutes = _CLOCK.match(sentence.text, max(token.start - 2, 0))
             is_small = (number <= LARGEST_COUNT or is_minutes) and token.kind != MONEY

@@ -10,15 +10,17 @@ from pbem.reading.language.sentences import Sentence, line_of
 from pbem.reading.language.situation import Situation
 
 _TOPICS = ("STATUS ", "RULES ")
+_TO_TRY = 0.2
 
 
 def question_of(kind: str, passage: Passage) -> Question | None:
     """None for a look-up with no topic, such as STATUS alone."""
     names = frozenset(token.text for each in passage.sentences for token in each.tokens) & passage.situation.names
-    question = Question(kind, line_of(passage.sentences), tuple(passage.mentions), names)
+    asking = [each for each in passage.sentences if each.clauses is None] or passage.sentences
+    question = Question(kind, line_of(asking), tuple(passage.mentions), names | {"bot" for _ in passage.tagged("bot")})
     if kind != "TRY":
         return question if kind == "OTHER" or kind.startswith(_TOPICS) else None
-    if orders := turn_or_nothing(Passage(passage.sentences, replace(passage.situation, waiting=(), draft=()))):
+    if orders := turn_or_nothing(Passage(passage.sentences, replace(passage.situation, waiting=(), draft=())), _TO_TRY):
         return replace(question, orders=tuple(orders))
     return replace(question, topic="STATUS PRICE" if passage.mentions else "STATUS ORDERS")
 

@@ -7,7 +7,7 @@ from pbem.reading.language.arguments import read_argument
 from pbem.reading.language.guesses.passage import slip_for, slip_for_company
 from pbem.reading.language.matching import LONGEST, MAKE_A_GAME, ORDERS, Clause, Matcher
 from pbem.reading.language.meaning import request_of
-from pbem.reading.language.sentences import Sentence
+from pbem.reading.language.sentences import Sentence, line_of
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import WORD
 from pbem.reading.language.vocabulary import KEYWORDS, classes_of, is_known_word, phrases
@@ -35,35 +35,42 @@ def respelt(sentence: Sentence, situation: Situation) -> Sentence:
     return sentence
 
 
-def requests_in(sentences: Sequence[Sentence], situation: Situation) -> list[Command]:
-    """Those that fill a part of a sentence, between commas. None if the words around them hold a doubt."""
+def requests_in(sentences: Sequence[Sentence], situation: Situation, kind: str = "") -> list[Command]:
+    """Those that fill a part of a sentence, between commas. None if the words around them hold a doubt.
+
+    In a mail whose `kind` makes a game, that game's settings may stand anywhere.
+    """
     requests: list[Request] = []
+    is_lobby = kind in MAKE_A_GAME
     for sentence in sentences:
-        clauses = sentence.commands if sentence.clauses else list(_parts(Matcher(sentence.text, situation)))
+        clauses = sentence.commands if sentence.clauses else list(_parts(Matcher(sentence.text, situation), is_lobby))
         covered = {at for clause in clauses for at in range(clause.start, clause.end)}
         classes = classes_of([token.text for token in sentence.tokens])
-        if clauses and any(not each.isdisjoint(_DOUBTS) for at, each in enumerate(classes) if at not in covered):
+        has_doubt = any(not each.isdisjoint(_DOUBTS) for at, each in enumerate(classes) if at not in covered)
+        if clauses and has_doubt and not is_lobby:
             return []
         requests += [request_of(clause, situation) for clause in clauses if _is_request(clause)]
-    verbs = {request.verb for request in requests}
-    if "NEW" in verbs and (addresses := addresses_in(" ".join(each.text for each in sentences))):
-        named = [name for each in requests if each.verb == "INVITE" for name in each.args if "@" not in name]
-        requests = [each for each in requests if each.verb != "INVITE"]
-        requests.insert(1, Request("INVITE", (*addresses, *named)))
-    return list(requests)
+    first = next((each for each in requests if each.verb in MAKE_A_GAME), None)
+    if first is None and not is_lobby:
+        return list(requests)
+    first = first or Request(kind, ("dividends",) if kind == "NEW" else ())
+    guests = addresses_in(line_of(sentences)) if first.verb == "NEW" else ()
+    rest = [each for each in requests if each.verb not in MAKE_A_GAME and not (guests and each.verb == "INVITE")]
+    return [first, *([Request("INVITE", tuple(guests))] if guests else []), *dict.fromkeys(rest)]
 
 
 def _is_request(clause: Clause) -> bool:
     return clause.role in VERBS and clause.role not in (*ORDERS, "YES", "NO") and clause.changes_something
 
 
-def _parts(matcher: Matcher) -> Iterator[Clause]:
+def _parts(matcher: Matcher, is_lobby: bool) -> Iterator[Clause]:
     tokens = matcher.tokens[:LONGEST]
     joints = {at + step for at, token in enumerate(tokens) if token.text in phrases("and") for step in (0, 1)}
     edges = {0, len(tokens), *joints, *(at for at, token in enumerate(tokens) if token.gap)}
-    at, is_lobby = 0, False
+    at = 0
     while at < len(tokens):
         found = [each for each in matcher.clauses_at(at) if _is_request(each)] if at in edges or is_lobby else []
+        found = [it for it in found if it.role != "NEW" or not (it.has("keyword") or tokens[it.end - 1].gap == ",")]
         if is_lobby:
             wanted = [each for each in found if VERBS[each.role].topic is Topic.SETUP]
         else:
@@ -92,6 +99,6 @@ def request_with_argument(verb: str, sentences: Sequence[Sentence]) -> Request |
 
 
 def _may_be_argument(verb: str, text: str, first_word: str, is_first: bool) -> bool:
-    if VERBS[verb].argument is Argument.NAME:
+    if VERBS[verb].argument in (Argument.NAME, Argument.PLAYER):
         return text.isalpha() and text.istitle() and not is_first and not is_known_word(first_word)
-    return len(text) > 3 or text.isupper()
+    return len(text) > 3 or text.isupper() or VERBS[verb].argument is Argument.NUMBER_AND_CHOICE
