@@ -62,10 +62,9 @@ def _explain(model: type[BaseModel], error: Mapping[str, Any]) -> str:
 def _suggestion(model: type[BaseModel], key: str) -> str:
     known = known_keys(model)
     misplaced = [path for path in known if path.rpartition(".")[2] == key.rpartition(".")[2]]
-    if misplaced and "." not in misplaced[0]:
-        return f"; {misplaced[0]} belongs above the first [section]"
     close = misplaced or difflib.get_close_matches(key.lower(), known, n=1)
-    return f"; did you mean {close[0]}?" if close else ""
+    hint = " It belongs above the first [section]." if misplaced and "." not in misplaced[0] else ""
+    return f"; did you mean {close[0]}?{hint}" if close else ""
 
 
 def known_keys(model: type[BaseModel]) -> list[str]:

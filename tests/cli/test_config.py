@@ -80,3 +80,9 @@ def test_an_odd_file_gets_its_cause_named(tmp_path, data, cause):
 def test_a_company_that_would_be_misread_is_refused(tmp_path, company):
     with pytest.raises(FileError, match=f"companies: {company.upper()}"):
         load_rules(saved(tmp_path, f"companies = ['STEEL', '{company}']".encode()))
+
+
+def test_a_password_given_as_the_name_of_a_variable_is_not_printed(pbem):
+    Path("config.toml").write_text('address = "a@example.org"\n[imap]\nhost = "localhost"\npassword_env = "hunter 2"\n')
+    said = pbem("serve", fails=True)
+    assert "password_env" in said and "hunter" not in said

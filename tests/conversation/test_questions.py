@@ -68,14 +68,14 @@ def test_no_question_reveals_a_secret(make_world, language):
 
 @pytest.mark.parametrize(
     ("typed", "offer"),
-    [("Good luck everyone!", "SAY Good luck everyone!"), ("Dis à Bob que je l'aurai", "TELL Bob que je l'aurai")],
+    [("Good luck everyone!", "SAY Good luck everyone!"), ("Dis à Bob que je l'aurai", "TELL Bob: je l'aurai")],
 )
 def test_talk_is_offered_to_the_table_or_to_one_player(world, ann, typed, offer):
     answer = ann.replies(typed)
     assert answer.kind != "error" and answer["X-PBEM-Offer"] == offer
     ann.replies("yes")
     world.wait(hours=1)
-    assert offer[-12:] in world.player("Bob").last.words
+    assert offer[-10:] in world.player("Bob").last.words
 
 
 def test_good_wishes_beside_an_order_do_not_hold_it_up_or_vanish(world):
@@ -124,3 +124,48 @@ def test_chat_in_reply_to_a_proposal_repeats_the_proposal(trader):
     answer = trader.replies("Good luck everyone!")
     assert (answer.kind, answer["X-PBEM-Offer"]) == ("confirm", "BUY 2 STEEL")
     assert "YES\nSAY Good luck everyone!" in answer.examples
+
+
+def test_a_game_is_set_up_in_several_loose_sentences(world):
+    ann = world.player("Ann")
+    ann.writes(
+        "Hi there! I'd love to set up a game of Dividends with my friend Chloé (chloe@example.com) and one computer "
+        "player. Can we call it sunday?"
+    )
+    ann.replies("yes")
+    table = world.table("sunday")
+    assert table.game.bots == 1 and table.is_invited("chloe@example.com")
+    for typed in ("Make the bot an easy one", "Could we make it a shorter game, say four years?"):
+        ann.replies(typed)
+        ann.replies("Perfect, thanks")
+    assert (world.table("sunday").game.bot_level, world.table("sunday").rules.years) == ("easy", 4)
+
+
+def test_a_guest_accepts_and_asks_for_french_in_one_mail(world):
+    ann = world.player("Ann")
+    ann.writes("Start a game called sunday with bob@example.com and one bot please")
+    ann.replies("yes")
+    answer = world.player("Bob").replies("Oui, je veux bien jouer ! En français s'il vous plaît.")
+    assert answer["Content-Language"] == "fr" and len(world.table("sunday").players) == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "offer"),
+    [("Can we play again?", "REMATCH"), ("I'd like a rematch, with an easier bot please", "REMATCH; BOTS EASY")],
+)
+def test_a_rematch_is_asked_for_in_everyday_words(world, typed, offer):
+    players = world.start(rules=Rules(years=1), bots=1)
+    world.play(players)
+    assert players[0].replies(typed)["X-PBEM-Offer"] == offer
+
+
+def test_a_holiday_is_ended_in_words(ann):
+    assert "You are on a break" in ann.replies("I'm away until the 12th").words
+    answer = ann.replies("I'm home again, so you can end my holiday")
+    assert answer["X-PBEM-Offer"] == "AWAY OFF" and "your holiday ends" in answer.words
+
+
+def test_a_price_comes_with_the_totals(trader):
+    assert "2 shares cost $4,200. 3 shares cost $6,600. Your 4 shares would bring $6,000" in opening(
+        trader.replies("STATUS PRICE OIL")
+    )

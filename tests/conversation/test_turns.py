@@ -131,3 +131,40 @@ def test_the_same_bid_as_last_year(world):
     ann.replies("BID 170 90")
     world.play(players, until="2-auction")
     assert ann.replies("same bid as last year")["X-PBEM-Orders"] == "BID 170 90"
+
+
+@pytest.mark.parametrize(
+    ("waiting", "typed", "turn"),
+    [
+        ("BUY 2 STEEL; RAISE STEEL", "tech instead of the steel", "BUY 2 TECH; RAISE STEEL"),
+        ("BUY 1 STEEL; RAISE OIL", "remplacez le pétrole par le rail", "BUY 1 STEEL; RAISE RAIL"),
+        ("BUY 1 STEEL", "better make that a couple", "BUY 2 STEEL"),
+        ("BUY 1 TECH MAX 1800", "if that fails, get me a food", "BUY 1 TECH MAX 1800 ELSE BUY 1 FOOD"),
+        ("PASS", "play all my cards down", "LOWER STEEL; LOWER OIL; LOWER TECH; LOWER RAIL"),
+        ("PASS", "lower Bob's company", "LOWER TECH"),
+    ],
+)
+def test_a_company_can_be_swapped_or_described_and_a_second_choice_added(trader, waiting, typed, turn):
+    trader.replies(waiting)
+    assert trader.replies(typed)["X-PBEM-Offer"] == turn
+
+
+def test_a_trial_does_not_leak_into_orders_for_another_company(trader):
+    assert trader.replies("How much would three oil set me back?").kind == "trial"
+    offer = trader.replies("Steel looks juicy, so I'll grab a couple of steel")["X-PBEM-Offer"]
+    assert offer == "BUY 2 STEEL"
+
+
+def test_no_limit_below_every_price_is_guessed(trader):
+    trader.replies("BUY 2 OIL MAX 2000")
+    assert trader.replies("Bump my limit two hundred.")["X-PBEM-Offer"] != "BUY 2 OIL MAX 200"
+
+
+def test_a_guess_that_the_seat_cannot_play_is_shown_as_a_guess(trader):
+    answer = trader.replies("gimme a food and bump its divi")
+    assert answer["X-PBEM-Offer"] is None and "had to guess" in answer.words and "no card" in answer.words
+
+
+def test_a_bid_is_picked_by_its_purpose_among_other_words(ann):
+    bold = ann.last.buttons[1][2].partition("\r\n")[0]
+    assert ann.replies("go on then, the bold option for me this year")["X-PBEM-Offer"] == bold

@@ -164,3 +164,25 @@ def test_the_heartbeat_is_often_enough_for_a_monitor_that_waits_a_minute(open_wo
             world.server.housekeeping.report()
             world.clock.time += timedelta(seconds=45)
         assert monitor.fetched == 4
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "pbem-data/withdrawals.json"])
+def test_a_backup_overwrites_no_other_file(pbem, open_world, name):
+    open_world()
+    Path(name).write_text("[]")
+    assert "is there already" in pbem("backup", name, fails=True) and Path(name).read_text() == "[]"
+
+
+@pytest.mark.parametrize(("path", "cause"), [(DATABASE, "the database itself"), (DATABASE.parent, "is no file")])
+def test_neither_the_database_itself_nor_a_folder_is_restored(pbem, open_world, path, cause):
+    open_world().__exit__()
+    assert cause in pbem("restore", path, fails=True)
+
+
+def test_the_doctor_finds_a_damaged_database(pbem, open_world):
+    with open_world() as world:
+        world.start()
+    with DATABASE.open("r+b") as file:
+        file.seek(4096)
+        file.write(Random(1).randbytes(40_000))
+    assert "pbem restore" in pbem("doctor", fails=True)

@@ -94,7 +94,7 @@ class _Mail:
         if typed.turns:
             return self._as_typed(typed)
         is_taken_back = any(each.has("takes_back swaps") and each.speaks_of_orders for each in self.unread)
-        if not turn and (is_taken_back or (passage and surely_bears(passage))):
+        if not turn and (is_taken_back or (orders and passage and surely_bears(passage))):
             return Script([*typed.said, Unreadable(line, Misread.MAY_CHANGE_ORDERS)])
         further = [each for each in requests_in(self.sentences, self.situation) if each not in typed.commands]
         return Script([Proposal(line, Misread.MAY_CHANGE_ORDERS, fix=(*typed.commands, *further))], question=question)

@@ -66,7 +66,7 @@ class Sentence:
     @property
     def is_question(self) -> bool:
         """People often leave out the question mark."""
-        opens_as_one = any("asks" in each for each in classes_of([it.text for it in self.tokens[:1]]))
+        opens_as_one = any("asks" in each for each in classes_of([it.text for it in self.tokens[:2]])[:1])
         return "?" in self.ending or opens_as_one or self.has("asks_anywhere")
 
     def has(self, classes: str) -> bool:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pbem.reading.commands import Request
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.vocabulary import members_of
 from pbem.reading.mail import open_mail, read_commands
@@ -169,3 +170,10 @@ def test_pbem_read_says_why(pbem, tmp_path):
     assert (
         "bid 300\n    BID: " in said and "oils\n    guessed" in said and "iPhone\n    a signature or a footer" in said
     )
+
+
+@pytest.mark.parametrize("denial", ["do not", "please don't", "never", "I won't", "no way I", "I refuse to"])
+@pytest.mark.parametrize("order", ["buy 2 tech", "sell all my rail", "raise steel", "lower oil", "bid 300"])
+def test_an_order_that_is_denied_is_not_offered(denial, order):
+    script = read(f"{denial} {order}")
+    assert all(isinstance(each, Request) for each in script.corrected() or ())

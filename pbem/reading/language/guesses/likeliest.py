@@ -22,6 +22,7 @@ _TO_OFFER, _TO_CANCEL = 0.55, 0.7
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
 _MAY_BEAR_FROM, _SURELY_BEARS_FROM = 0.15, 0.7
+_DOUBTS = {"takes_back", "condition", "afresh"}
 _OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
 
 
@@ -35,9 +36,8 @@ def kind_of(passage: Passage, *, or_runner_up: bool = True) -> str:
     family = max(families, key=families.__getitem__)
     if or_runner_up and family in ("ASK", "CHAT"):  # to be asked back costs a player less than to be refused
         other = max(families.keys() - {"ASK", "CHAT", "YES", "NO"}, key=lambda each: (families[each], each))
-        is_mere_remark = (
-            family == "CHAT" and other in LOOK_UPS and not any(each.is_question for each in passage.sentences)
-        )
+        is_question = any(each.is_question for each in passage.sentences)
+        is_mere_remark = not is_question and (other == "TRY" or (family == "CHAT" and other in LOOK_UPS))
         if families[other] >= (_ORDERS_FROM if other == "ORDERS" else _OTHERS_FROM) and not is_mere_remark:
             family = other
     return max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
@@ -58,10 +58,7 @@ def may_bear(passage: Passage) -> bool:
     closing = closing_of(passage.sentences)
     body = Passage([it for it in passage.sentences if it not in closing], passage.situation) if closing else passage
     unread = [word for word in body.words if not word.is_matched]
-    is_plain = any(
-        word.tags & {"takes_back", "condition", "afresh"} or word.text in ('"', "#company", "#amount")
-        for word in unread
-    )
+    is_plain = any(word.tags & _DOUBTS or word.text in ('"', "#company", "#amount") for word in unread)
     return is_plain or chances(choices.bearing_options(passage))[True] >= _MAY_BEAR_FROM
 
 
@@ -162,7 +159,7 @@ class _Guess:
         return turn
 
     def _deed(self, verb: str, company: str) -> int | None:
-        """Of a deed and its opposite, at one place, only the likelier is taken."""
+        """Of a deed and its opposite, at one place, only the likelier is taken. One that is denied never is."""
         found, opposite = (
             chances(choices.deed_options(self.passage, each, company)) for each in (verb, _OPPOSITE[verb])
         )
@@ -170,7 +167,7 @@ class _Guess:
         at = max(found, key=found.__getitem__, default=None)
         if at is None or (opposite.get(at, 0) > found[at] and (_OPPOSITE[verb], company) in new_slots(self.passage)):
             return None
-        return self._take({None: against, at: 1 - against})
+        return self._take({None: against} if self.passage.is_denied(at) else {None: against, at: 1 - against})
 
     def _sized(self, wish: Wish, at: int, old: Wish | None, gone: Wish | None) -> Wish:
         size, number = self.answer(choices.size_options(self.passage, wish.verb, at, old, gone))
@@ -181,7 +178,7 @@ class _Guess:
 
     def bid(self) -> list[Order]:
         passage, view = self.passage, self.passage.situation.view
-        large = [(at, number) for at, number in passage.numbers if number > LARGEST_COUNT]
+        large = [(at, number) for at, number in passage.numbers if number > LARGEST_COUNT and not passage.is_denied(at)]
         old = next((order for order in passage.situation.turn if isinstance(order, Bid)), None)
         if old:
             amounts = [number for at, number in large if best(choices.amount_options(passage, at))[0]]

@@ -80,6 +80,11 @@ class Passage:
             end += step
         return range(at + step, end, step)
 
+    def is_denied(self, at: int) -> bool:
+        """Whether the company or amount at this place follows words such as "don't buy"."""
+        before = frozenset[str]().union(*(self.words[each].tags for each in self.span(at, -1, MARKS)[:5]))
+        return "denial" in before and before.isdisjoint(("top", "bottom", "but", "condition"))
+
     @property
     def leaves_the_draft(self) -> bool:
         """Whether it speaks only of other companies than the turn that was proposed or tried, and does not amend it."""
