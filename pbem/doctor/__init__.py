@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from email.message import EmailMessage, Message
 from email.policy import SMTP
 from email.utils import format_datetime
-from functools import partial
 
 from imapclient import IMAPClient
 from sqlmodel import col, select
@@ -21,7 +20,7 @@ from pbem.store.backups import damage_in
 from pbem.store.database import Database
 from pbem.store.locks import is_served
 from pbem.store.tables import Incoming
-from pbem.transport.account import Account, Unavailable
+from pbem.transport.account import Unavailable
 from pbem.transport.carriers import MaildirCarrier, NotSent, Relay
 from pbem.transport.folder import Folder
 from pbem.transport.imap import IMAP_ERRORS, hang_up, junk_folder, log_in
@@ -57,7 +56,8 @@ def examine(config: Config, patience: float) -> Iterator[Finding]:
         yield from is_personal(config, heads)
         try:
             if config.smtp:
-                relay = yield from connect(config.account(config.smtp, oauth), partial(_open_relay, config.address))
+                account = config.account(config.smtp, oauth)
+                relay = yield from connect(account, lambda tried: Relay(tried, config.address).open())
                 cleanup.callback(relay.close)
                 yield from _mail_the_host(config, relay)
             else:
@@ -72,12 +72,6 @@ def examine(config: Config, patience: float) -> Iterator[Finding]:
         yield Finding("note", "set notify to your own address, to hear of trouble by mail")
     if not config.heartbeat_url:
         yield Finding("note", "set heartbeat_url, to hear of trouble also when mail is broken")
-
-
-def _open_relay(address: str, account: Account) -> Relay:
-    relay = Relay(account, address)
-    relay.open()
-    return relay
 
 
 def _about_junk(name: str | None) -> Finding:

@@ -8,6 +8,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 from pbem.delivery.refusals import Diagnosis, judge
 from pbem.transport.account import Account, Misconfigured, NeedsHost, Unavailable, tls_context
@@ -56,9 +57,9 @@ class Relay:
         self.account, self.sender = account, sender
         self._smtp: smtplib.SMTP | None = None
 
-    def open(self) -> None:
+    def open(self) -> Self:
         if self._smtp is not None:
-            return
+            return self
         account = self.account
         place = account.host, account.port, "localhost"
         try:
@@ -75,6 +76,7 @@ class Relay:
         except (OSError, UnicodeError, Unavailable) as error:
             self._drop()
             raise self._not_opened(error) from None
+        return self
 
     def send(self, recipient: str, raw: bytes) -> None:
         reused = self._smtp is not None

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from pbem.reading.commands import Problem, Proposal, Question, Request, Said, Script, Unreadable, Which
 from pbem.reading.language.guesses.commands import corrected, guessed_commands
-from pbem.reading.language.guesses.likeliest import LOOK_UPS, kind_of, may_bear, surely_bears
+from pbem.reading.language.guesses.likeliest import LOOK_UPS, MAY_BEAR, SURELY_BEARS, bearing, kind_of
 from pbem.reading.language.guesses.passage import Passage, passage_of
 from pbem.reading.language.guesses.questions import question_beside, question_of, typed_question
 from pbem.reading.language.guesses.requests import requests_in, respelt
@@ -81,7 +81,8 @@ class _Mail:
         question = question_beside(self.unread, self.situation)
         asking = [each for each in self.unread if question and typed.commands == [_YES] and "?" in each.ending]
         passage = passage_of([each for each in self.sentences if each not in asking], self.situation)
-        if passage and (asking == self.unread or not may_bear(passage)):
+        chance = bearing(passage) if passage else MAY_BEAR
+        if chance < MAY_BEAR or asking == self.unread:
             return self._as_typed(typed, question)
         orders, line = orders_among(typed.commands), line_of(self.unread)
         turn = corrected(orders, self.sentences, self.situation)
@@ -94,7 +95,7 @@ class _Mail:
         if typed.turns:
             return self._as_typed(typed)
         is_taken_back = any(each.has("takes_back swaps") and each.speaks_of_orders for each in self.unread)
-        if not turn and (is_taken_back or (orders and passage and surely_bears(passage))):
+        if not turn and (is_taken_back or (orders and chance >= SURELY_BEARS)):
             return Script([*typed.said, Unreadable(line, Misread.MAY_CHANGE_ORDERS)])
         further = [each for each in requests_in(self.sentences, self.situation) if each not in typed.commands]
         return Script([Proposal(line, Misread.MAY_CHANGE_ORDERS, fix=(*typed.commands, *further))], question=question)
@@ -129,10 +130,12 @@ class _Mail:
         passage = passage_of(self.sentences, self.situation)
         kind = kind_of(passage, or_runner_up=False) if passage and not script.entries else "CHAT"
         self.guessed = self.unread if kind in ("YES", "NO") else []  # meant for us, so it is no talk
-        if passage is None or kind in ("CHAT", "YES", "NO"):
+        is_question = any(each.is_question for each in self.unread)
+        may_be_for_us = is_question or self.situation.turn or any(each.speaks_of_orders for each in self.unread)
+        if passage is None or kind in ("CHAT", "YES", "NO") or (kind == "ASK" and not may_be_for_us):
             return script
-        is_question = kind == "ASK" and any(each.is_question for each in self.unread)
-        return self._look_up("OTHER", passage) if is_question else self._not_sure()
+        topic = "STATUS ORDERS" if kind == "ORDERS" else "OTHER"
+        return self._look_up(topic, passage) if is_question else self._not_sure()
 
     def _not_sure(self) -> Script:
         return Script([Unreadable(line_of(self.unread), Misread.NOT_SURE)])

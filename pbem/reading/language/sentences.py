@@ -20,7 +20,8 @@ _BULLET = re.compile(
     r"\(?(?:[a-zA-Z]|[ivx]{2,4})\)|(?:[a-dA-D]|[ivx]{1,4})\. )[\s*_]*(?=\S)"
 )
 _END = re.compile(r"(?<=[.!?]) (?![.!?])")
-_ABBREVIATED = re.compile(rf"(?:^| )(?:{any_of(phrases('abbreviations'))}|[a-z]|p\.s)\.$")
+_SHORTENED, _NUMBERED = any_of(phrases("abbreviations")), any_of(phrases("before_a_number"))
+_ABBREVIATED = re.compile(rf"(?:^| )(?:(?:{_SHORTENED}|[a-z]|p\.s)\. .?|{_NUMBERED}\. [0-9])$")
 _TALK = re.compile(r"(?:^[*_]*|(?<=[;.!]) ?)([^\W\d_]+(?: (?i:à|a|to)(?= (?!$)))?)[*_]*(?: ?[:=] ?| |$)")
 _ONE_WORD = re.compile(r"([^\W\d_]+) ")
 _ORDER_IN_TALK = re.compile(r"(?<=[;.!?]) ?(?=[^\W\d_])")
@@ -134,7 +135,7 @@ class _Cutter:
     def split(self, line: str) -> list[Sentence]:
         texts: list[str] = []
         for piece in _END.split(_BULLET.sub("", line, count=1) if _BULLET.match(line) else line):
-            if texts and _ABBREVIATED.search(fold(texts[-1][-12:])):
+            if texts and _ABBREVIATED.search(fold(f"{texts[-1][-12:]} {piece[:1]}")):
                 texts[-1] += " " + piece
             else:
                 texts.append(piece)

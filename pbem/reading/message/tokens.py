@@ -14,10 +14,6 @@ _MOST = 8
 
 def tokens_in(*texts: str) -> tuple[str, ...]:
     """The first few tokens of these texts, in order."""
-    found: dict[str, None] = {}
-    for text in texts:
-        for match in _LOWER_CASE_TOKEN.finditer(text.encode("ascii", "replace").lower()):
-            found[match[0].decode()] = None
-            if len(found) == _MOST:
-                return tuple(found)
-    return tuple(found)
+    searched = (text.encode("ascii", "replace").lower() for text in texts)
+    found = dict.fromkeys(token.decode() for text in searched for token in _LOWER_CASE_TOKEN.findall(text))
+    return tuple(found)[:_MOST]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
-from pbem.reading.commands import NotAllowed, Problem, Request, Said
+from pbem.reading.commands import NotAllowed, Request, Said
 from pbem.reading.language.arguments import GAME_NAME
 from pbem.referee.caller import Caller, Refusal, Refused
 from pbem.referee.changes import Changed
@@ -52,7 +52,7 @@ def start_game(tx: Transaction, setup: Setup) -> Table:
     try:
         table = new_table(tx, setup.name, players[0][1], setup.rules, setup.period, setup.seed)
     except Refusal as refusal:
-        raise _host_error(tx, NotAllowed("", refusal.reason, refusal.detail)) from None
+        raise HostError(explain(NotAllowed("", refusal.reason, refusal.detail), tx.composer.templates)) from None
     game = table.game
     game.pace, game.bots, game.grace_seconds = setup.pace, setup.bots, int(setup.grace.total_seconds())
     game.bot_level, game.hints = setup.bot_level, setup.hints
@@ -68,14 +68,10 @@ def command(tx: Transaction, name: str, request: Request) -> Table:
     try:
         changes = run_commands(Caller(tx, "", tx.now, table.game.id), [Said("", request)])
     except Refused as refused:
-        raise _host_error(tx, refused.problems[0]) from None
+        raise HostError(explain(refused.problems[0], tx.composer.templates)) from None
     table.game.touched_at = tx.now
     finish(tx, [Changed(table.game.id), *changes])
     return table
-
-
-def _host_error(tx: Transaction, problem: Problem) -> HostError:
-    return HostError(explain(problem, tx.composer.templates))
 
 
 def _check(tx: Transaction, setup: Setup, players: Sequence[tuple[str, str]]) -> None:

@@ -35,4 +35,4 @@ def test_replies_that_were_written_to_mislead():
 def test_replies_that_need_the_board():
     counts, meant, _ = shares("conversation.txt")
     assert counts["wrong at once"] == counts["wrong if unanswered"] == 0
-    assert counts["right at once"] + counts["one YES away"] >= 0.65 * meant and counts["wrong proposal"] <= 0.08 * meant
+    assert counts["right at once"] + counts["one YES away"] >= 0.7 * meant and counts["wrong proposal"] <= 0.08 * meant

@@ -17,11 +17,11 @@ from pbem.statuses import Status
 from pbem.verbs import VERBS
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
-_TO_OFFER, _TO_CANCEL = 0.55, 0.7
+_TO_OFFER = 0.7
 """The least chance of an amendment, or of each order of a new turn. Below it, nothing is offered."""
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
-_MAY_BEAR_FROM, _SURELY_BEARS_FROM = 0.15, 0.7
+MAY_BEAR, SURELY_BEARS = 0.15, 0.7
 _DOUBTS = {"takes_back", "condition", "afresh"}
 _OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
 
@@ -50,8 +50,8 @@ def _fits(kind: str, status: Status | None) -> bool:
     return status == Status.OVER if verb.name in ("NEW", "REMATCH") else status in verb.when
 
 
-def may_bear(passage: Passage) -> bool:
-    """Whether the unmatched words may change the matched commands.
+def bearing(passage: Passage) -> float:
+    """The chance that the unmatched words change the matched commands.
 
     Above the signature, a retraction, a condition, a quotation, a company or an amount always may.
     """
@@ -59,12 +59,7 @@ def may_bear(passage: Passage) -> bool:
     body = Passage([it for it in passage.sentences if it not in closing], passage.situation) if closing else passage
     unread = [word for word in body.words if not word.is_matched]
     is_plain = any(word.tags & _DOUBTS or word.text in ('"', "#company", "#amount") for word in unread)
-    return is_plain or chances(choices.bearing_options(passage))[True] >= _MAY_BEAR_FROM
-
-
-def surely_bears(passage: Passage) -> bool:
-    """Whether the matched commands are so likely to be changed by the other words that they are not even offered."""
-    return chances(choices.bearing_options(passage))[True] >= _SURELY_BEARS_FROM
+    return max(chances(choices.bearing_options(passage))[True], MAY_BEAR if is_plain else 0)
 
 
 def likeliest_option(passage: Passage) -> str | None:
@@ -85,7 +80,7 @@ def likeliest_turn(passage: Passage, to_offer: float = _TO_OFFER) -> list[Order]
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT) if wishes or bid else 0
     least = to_offer if waiting else to_offer ** (len(wishes) + len(bid))
-    if chance < (least if wishes or bid else _TO_CANCEL) or (view and any(_is_absurd(it, view) for it in wishes)):
+    if chance < least or (view and any(_is_absurd(it, view) for it in wishes)):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
 
@@ -167,7 +162,7 @@ class _Guess:
         at = max(found, key=found.__getitem__, default=None)
         if at is None or (opposite.get(at, 0) > found[at] and (_OPPOSITE[verb], company) in new_slots(self.passage)):
             return None
-        return self._take({None: against} if self.passage.is_denied(at) else {None: against, at: 1 - against})
+        return self._take({None: against, at: 0 if self.passage.is_denied(at) else 1 - against})
 
     def _sized(self, wish: Wish, at: int, old: Wish | None, gone: Wish | None) -> Wish:
         size, number = self.answer(choices.size_options(self.passage, wish.verb, at, old, gone))
