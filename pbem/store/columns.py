@@ -26,6 +26,7 @@ class Moment(TypeDecorator[datetime]):
 
 class Cause(StrEnum):
     HOLIDAY = auto()
+    CUT_SHORT = auto()  # a holiday that its player has ended, but on which a deadline still stands
     PAUSE = auto()  # it has no length until it ends
     AFTER_PAUSE = auto()  # what is added to the time that was left, to make half a period
     EXTENSION = auto()
@@ -37,6 +38,8 @@ class Cause(StrEnum):
     NOTICE = auto()  # the time to learn that decisions now get less time
 
 
+HOLIDAYS = (Cause.HOLIDAY, Cause.CUT_SHORT)
+"""The causes that draw on a player's allowance."""
 ORGANISERS = (Cause.PAUSE, Cause.AFTER_PAUSE, Cause.EXTENSION)
 """The causes that draw on the organiser's allowance."""
 

@@ -168,3 +168,9 @@ def test_a_guess_that_the_seat_cannot_play_is_shown_as_a_guess(trader):
 def test_a_bid_is_picked_by_its_purpose_among_other_words(ann):
     bold = ann.last.buttons[1][2].partition("\r\n")[0]
     assert ann.replies("go on then, the bold option for me this year")["X-PBEM-Offer"] == bold
+
+
+def test_a_part_of_a_proposal_said_again_does_not_drop_the_rest(trader):
+    trader.replies("buy 1 steal and raise oil")
+    answer = trader.replies("Raise oil please")
+    assert (answer["X-PBEM-Orders"], answer["X-PBEM-Offer"]) == (None, "BUY 1 STEEL; RAISE OIL")

@@ -9,12 +9,19 @@ import pytest
 from pbem.engine.rules import Rules
 from pbem.reading.commands import Request
 from pbem.referee.admin.hosting import command
+from pbem.referee.schedule.holidays import days_left
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 def deadline(world):
     return world.table().game.deadline_at
+
+
+def days_left_of(world, seat):
+    with world.referee.reading() as tx:
+        table = tx.table(world.table().game.id)
+        return days_left(tx, table, table.players[seat])
 
 
 def wait_until_the_last_minute(world):
@@ -36,8 +43,21 @@ def test_days_away_that_held_up_nobody_come_back(world):
     bob.replies("away 14d")
     ann.replies("bid 100")
     bob.replies("bid 200\naway off")
-    bob.replies("away off")
     assert "allowance" not in bob.replies("away 14d").words
+
+
+def test_coming_back_ends_a_holiday_that_a_deadline_stands_on_and_only_the_days_taken_are_spent(world):
+    ann, bob = world.start(pace="together")
+    period = deadline(world) - world.clock()
+    bob.replies("away 14d")
+    ann.replies("pass")
+    told = deadline(world)
+    bob.replies("away off")
+    assert deadline(world) == told == world.clock() + 14 * DAY
+    world.wait(days=4)
+    bob.replies("pass")
+    assert deadline(world) == world.clock() + period
+    assert days_left_of(world, 1) == 10 * DAY
 
 
 def test_short_holidays_do_not_buy_a_day_each_at_a_fixed_hour(world):

@@ -59,7 +59,8 @@ class _Tenfold:
 def reading():
     report, new = samples()["report"], f"Hi all,\n\n{CHAT}\nbuy 2 steel max 1400\nraise steel\n\n"
     usual, large = CLIENTS["gmail"](new, report), CLIENTS["gmail"](new * 10, _Tenfold(report))
-    assert len(read_commands(open_mail(large)).script.commands) == 20
+    assert len(read_commands(open_mail(usual)).script.commands) == 2
+    assert len(read_commands(open_mail(large)).script.why) == 40
     collect_garbage_seldom()  # as `pbem serve` does
     yield f"reading a Gmail reply of {len(usual) // 1000} KB", 1000 * _read(usual), "ms", 5
     canonical, idiom = (

@@ -111,6 +111,7 @@ class Matcher:
     def __init__(self, text: str, situation: Situation) -> None:
         self.text, self.situation = text, situation
         self.tokens, self.ending = tokenize(text, situation.companies)
+        self.holds = {each for token in self.tokens for each in (token.text, token.kind)}
         self.memo: dict[tuple[int, int], list[Match]] = {}
 
     def typed(self, start: int, end: int) -> str:

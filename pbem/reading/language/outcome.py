@@ -81,7 +81,10 @@ class _Mail:
         question = question_beside(self.unread, self.situation)
         asking = [each for each in self.unread if question and typed.commands == [_YES] and "?" in each.ending]
         passage = passage_of([each for each in self.sentences if each not in asking], self.situation)
-        chance = bearing(passage) if passage else MAY_BEAR
+        # Much small talk would drown one sentence that bears on the commands, so each is also weighed alone.
+        alone = ([it for it in self.sentences if it.clauses or it is each] for each in self.unread[1:])
+        parts = [passage, *(passage_of(each, self.situation) for each in alone if passage)]
+        chance = max(bearing(each) if each else MAY_BEAR for each in parts)
         if chance < MAY_BEAR or asking == self.unread:
             return self._as_typed(typed, question)
         orders, line = orders_among(typed.commands), line_of(self.unread)

@@ -31,6 +31,8 @@ _ENDING = re.compile(r"\[([\w|]+)\]|\(([\w|]+)\)|([^\[(]+)")
 
 class Text(Protocol):
     tokens: list[Token]
+    holds: set[str]
+    """The texts and kinds of its tokens."""
     memo: dict[tuple[int, int], list[Match]]
 
     def fill(self, slot: "Slot", at: int) -> list[Match]: ...
@@ -86,8 +88,11 @@ class Series(Node):
         solid = next((at for at, part in enumerate(parts) if not part.may_be_empty), len(parts))
         self.may_be_empty = solid == len(parts)
         self.starts = frozenset().union(*(part.starts for part in parts[: solid + 1]))
+        self._needs = [part.starts for part in parts[solid + 1 :] if not part.may_be_empty and ANY not in part.starts]
 
     def match(self, text: Text, at: int) -> list[Match]:
+        if any(map(text.holds.isdisjoint, self._needs)):  # a later part could match nowhere, which is quick to see
+            return []
         matches: list[Match] = [(at, ())]
         tokens = text.tokens
         for part in self.parts:
@@ -148,6 +153,7 @@ class Choice(Node):
 class _NoText:
     def __init__(self) -> None:
         self.tokens: list[Token] = []
+        self.holds: set[str] = set()
         self.memo: dict[tuple[int, int], list[Match]] = {}
 
     def fill(self, slot: Slot, at: int) -> list[Match]:

@@ -42,15 +42,21 @@ class Region(Enum):
 @dataclass(frozen=True, slots=True)
 class Sentence:
     text: str
-    tokens: Sequence[Token]
-    ending: str
+    matcher: Matcher
     clauses: tuple[Clause, ...] | None
     """None if it did not match whole."""
-    paragraph: int = 0
     is_footer: bool = False
     may_be_quoted: bool = False
     in_small_print: bool = False
     """Whether it shares its line, as that was before wrapping, with the words of a legal notice."""
+
+    @property
+    def tokens(self) -> Sequence[Token]:
+        return self.matcher.tokens
+
+    @property
+    def ending(self) -> str:
+        return self.matcher.ending
 
     @property
     def commands(self) -> list[Clause]:
@@ -94,11 +100,7 @@ def line_of(sentences: Sequence[Sentence]) -> str:
 def sentences_of(lines: Sequence[str], situation: Situation, wrapped: bool) -> list[Sentence]:
     """`wrapped` says that the mail program may have broken long lines."""
     cutter = _Cutter(situation, wrapped)
-    sentences = [
-        replace(sentence, paragraph=number)
-        for number, (region, paragraph) in enumerate(cutter.paragraphs(lines))
-        for sentence in cutter.read(region, paragraph)
-    ]
+    sentences = [each for region, paragraph in cutter.paragraphs(lines) for each in cutter.read(region, paragraph)]
     own = [each for each in sentences if not each.is_footer]
     is_bare = len(own) == 1 and any(tidy(line).startswith(own[0].text[0]) for line in lines)
     if is_bare and (pasted := _QUOTED.fullmatch(own[0].text)) and cutter.sentence(pasted[1]).commands:
@@ -129,7 +131,7 @@ class _Cutter:
     def sentence(self, text: str) -> Sentence:
         if text not in self._matched:
             matcher = Matcher(text, self.situation)
-            self._matched[text] = Sentence(text, matcher.tokens, matcher.ending, matcher.whole())
+            self._matched[text] = Sentence(text, matcher, matcher.whole())
         return self._matched[text]
 
     def split(self, line: str) -> list[Sentence]:
@@ -224,7 +226,7 @@ class _Cutter:
         if text.endswith(",") and self.is_commands(text) and self.is_commands(f"{text} {following}"):
             return True
         if text.endswith(",") and self.is_matched(text) and not self.is_matched(following):  # "Regards," and a name
-            return self.is_matched(f"{text} {following}")
+            return len(following) < _NARROWEST_WRAP and self.is_matched(f"{text} {following}")
         is_wrap = self._may_be_wrapped(last_line, following) and not text.endswith((".", "!", "?", ":"))
         if self._talk_in(following) or len(text) > 2000 or (self.is_matched(text) and self.is_matched(following)):
             return False

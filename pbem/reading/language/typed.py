@@ -10,7 +10,7 @@ from pbem.reading.language.meaning import Clash, Meaning
 from pbem.reading.language.reasons import Misread
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.situation import Situation
-from pbem.reading.language.turn import drops_something, merged, sales_first, wishes_of, would_fail
+from pbem.reading.language.turn import drops_something, is_part_of, merged, sales_first, wishes_of, would_fail
 from pbem.reading.language.vocabulary import KEYWORDS
 from pbem.verbs import VERBS, Topic, verb_of
 
@@ -82,7 +82,10 @@ def read_typed(sentences: Sequence[Sentence], situation: Situation, *, has_other
         return as_turn(sales_first(merged(situation.draft, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
     if not orders or _TRY in commands or Request("CANCEL") in commands or (is_short_form and not has_other_text):
         return Typed(said, doubt)
-    if adds and situation.turn and Pass() not in orders and (wishes_of(situation.turn) or situation.draft):
+    # A part of an open proposal, said again, does not drop the rest of it unasked.
+    proposed = situation.draft if situation.is_asked else ()
+    mends = is_part_of(orders, proposed) and drops_something(proposed, orders, False)
+    if (adds or mends) and situation.turn and Pass() not in orders and (wishes_of(situation.turn) or situation.draft):
         return as_turn(sales_first(merged(situation.turn, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
     if drops_something(situation.waiting, orders, _is_auction(situation)):
         if Pass() in orders:

@@ -8,7 +8,7 @@ from pbem.referee.caller import Caller, Refusal, Why
 from pbem.referee.changes import Changes, Told, announcement, note
 from pbem.referee.schedule import pauses, rhythm
 from pbem.referee.schedule.deadlines import give_notice
-from pbem.referee.schedule.holidays import book, give_back
+from pbem.referee.schedule.holidays import book, come_back, give_back
 from pbem.statuses import Status
 from pbem.store.columns import Cause
 
@@ -108,7 +108,7 @@ def on_away(caller: Caller, absence: str) -> Changes:
     table, player = caller.seated()
     holidays = table.delays(Cause.HOLIDAY, of=player)
     if absence == "OFF":
-        give_back(tx, table, player, holidays)
+        come_back(tx, table, player)
         return [note(Told.AWAY_OFF)]
     written_at = min(max(caller.written_at, table.game.created_at), tx.now)
     meant, zone = parse_absence(absence)[0], tx.reader(caller.address).zone

@@ -12,7 +12,7 @@ from pbem.referee.play.lifecycle import Trigger, apply
 from pbem.referee.transaction import Transaction
 from pbem.statuses import LIVE, Control, Role, Status
 from pbem.store import withdrawals
-from pbem.store.columns import Cause
+from pbem.store.columns import HOLIDAYS, Cause
 from pbem.store.tables import Member, Token
 
 MISSES_ALLOWED = 2
@@ -67,7 +67,7 @@ def vacate(tx: Transaction, table: Table, player: Member) -> None:
     was_organiser = player.address is not None and table.game.organiser == player.address
     if (player.own_moves or 0) > player.bot_moves + table.steps_left and not player.counts_for:
         player.counts_for, player.counts_as = player.address, player.name
-    table.change_delays(remove=table.delays(Cause.HOLIDAY, of=player))
+    table.change_delays(remove=table.delays(*HOLIDAYS, of=player))
     _clear(player, but=("missed",))
     if was_organiser:
         people = sorted(

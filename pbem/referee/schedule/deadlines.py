@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 
 from pbem.referee.game import Table
 from pbem.referee.schedule.due import Wait
+from pbem.referee.schedule.holidays import give_back
 from pbem.referee.schedule.quiet_hours import next_reminder
 from pbem.referee.schedule.rhythm import present_wait, weekend_zones, when_free
 from pbem.referee.transaction import Transaction
@@ -44,6 +45,8 @@ def update_deadline(tx: Transaction, table: Table) -> timedelta:
 def close_wait(tx: Transaction, table: Table) -> None:
     """Extensions are cut to what was used of them, and delays that were for this wait alone are forgotten."""
     table.game.deadline_at = None
+    for holiday in table.delays(Cause.CUT_SHORT):
+        give_back(tx, table, table.players[holiday.seat or 0], [holiday])
     spent = table.delays(Cause.EXTENSION, Cause.AFTER_PAUSE, Cause.GRACE)
     used = [replace(each, since=min(each.since, tx.now), until=min(each.until, tx.now)) for each in spent]
     over = table.delays(Cause.LATE_ENTRY, Cause.LATE_MAIL, Cause.OUTAGE)

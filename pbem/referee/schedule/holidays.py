@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 
 from pbem.referee.game import Table
 from pbem.referee.transaction import Transaction
-from pbem.store.columns import Cause, Delay
+from pbem.store.columns import HOLIDAYS, Cause, Delay
 from pbem.store.tables import Member
 
 
 def days_left(tx: Transaction, table: Table, player: Member) -> timedelta:
-    spent = sum((each.length for each in table.delays(Cause.HOLIDAY, of=player)), timedelta())
+    spent = sum((each.length for each in table.delays(*HOLIDAYS, of=player)), timedelta())
     return timedelta(days=tx.policy.limits.away_days) - spent
 
 
@@ -20,7 +20,7 @@ def is_away(table: Table, player: Member, moment: datetime) -> bool:
 
 def book(tx: Transaction, table: Table, player: Member, since: datetime, wanted: datetime) -> datetime | None:
     """Returns until when the allowance lasts, or None if it is used up. Days that are already taken cost nothing."""
-    taken = [each for each in table.delays(Cause.HOLIDAY, of=player) if each.until > since and each.since < wanted]
+    taken = [each for each in table.delays(*HOLIDAYS, of=player) if each.until > since and each.since < wanted]
     begins = max([since, *(each.until for each in taken)])
     since = min([since, *(each.since for each in taken)])
     left = days_left(tx, table, player)
@@ -40,6 +40,13 @@ def give_back(tx: Transaction, table: Table, player: Member, holidays: list[Dela
     used = [replace(each, until=tx.now) for each in unused if each.since < tx.now]
     table.change_delays(add=used, remove=unused)
     return bool(unused)
+
+
+def come_back(tx: Transaction, table: Table, player: Member) -> None:
+    """A holiday that a deadline stands on delays no later one. Its unused days come back when the wait closes."""
+    give_back(tx, table, player, table.delays(Cause.HOLIDAY, of=player))
+    rest = [each for each in table.delays(Cause.HOLIDAY, of=player) if each.until > tx.now]
+    table.change_delays(add=[replace(each, cause=Cause.CUT_SHORT) for each in rest], remove=rest)
 
 
 def _holds_up_a_deadline(table: Table, player: Member, holiday: Delay) -> bool:

@@ -15,6 +15,8 @@ from pbem.reading.language.turn import is_part_of, merged, wishes_of
 from pbem.reading.language.typed import as_commands
 from pbem.verbs import VERBS, Reach, verb_of
 
+_AMENDING = "takes_back swaps drop_word keep_word card limit quantity double turns_around afresh"
+
 
 def guessed_commands(kind: str, passage: Passage, requests: Sequence[Command]) -> Sequence[Command]:
     """What a mail of this kind asks for besides the requests that were found in it. Raises `Unclear`."""
@@ -44,7 +46,7 @@ def corrected(orders: Sequence[Order], sentences: Sequence[Sentence], situation:
     own = [each for each in sentences if each not in closing]
     unread = [each for each in own if each.clauses is None]
     last = max(at for at, each in enumerate(own) if each.commands)
-    if not unread:
+    if not any(each.speaks_of_orders or each.has(_AMENDING) for each in unread):
         return list(orders)
     takes_back = any(each.has("takes_back") for each in unread)
     is_below = (wishes_of(orders) or (orders and takes_back)) and all(each in own[last:] for each in unread)

@@ -17,10 +17,10 @@ from pbem.statuses import Status
 from pbem.verbs import VERBS
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
-_TO_OFFER = 0.7
-"""The least chance of an amendment, or of each order of a new turn. Below it, nothing is offered."""
+_TO_AMEND, _TO_OFFER = 0.55, 0.7
+"""The least chance of an amendment, and of each order of a new turn. Below it, nothing is offered."""
 _LEAST_DOUBT = 0.25
-_ORDERS_FROM, _OTHERS_FROM = 0.15, 0.2
+_ORDERS_FROM, _OTHERS_FROM, _TOPICS_FROM = 0.15, 0.2, 0.08
 MAY_BEAR, SURELY_BEARS = 0.15, 0.7
 _DOUBTS = {"takes_back", "condition", "afresh"}
 _OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
@@ -40,7 +40,8 @@ def kind_of(passage: Passage, *, or_runner_up: bool = True) -> str:
         is_mere_remark = not is_question and (other == "TRY" or (family == "CHAT" and other in LOOK_UPS))
         if families[other] >= (_ORDERS_FROM if other == "ORDERS" else _OTHERS_FROM) and not is_mere_remark:
             family = other
-    return max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
+    kind = max((kind for kind in found if kind.split()[0] == family), key=found.__getitem__)
+    return "OTHER" if family in ("STATUS", "RULES") and found[kind] < _TOPICS_FROM else kind
 
 
 def _fits(kind: str, status: Status | None) -> bool:
@@ -79,7 +80,7 @@ def likeliest_turn(passage: Passage, to_offer: float = _TO_OFFER) -> list[Order]
         second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT) if wishes or bid else 0
-    least = to_offer if waiting else to_offer ** (len(wishes) + len(bid))
+    least = _TO_AMEND if waiting else to_offer ** (len(wishes) + len(bid))
     if chance < least or (view and any(_is_absurd(it, view) for it in wishes)):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
@@ -155,12 +156,13 @@ class _Guess:
 
     def _deed(self, verb: str, company: str) -> int | None:
         """Of a deed and its opposite, at one place, only the likelier is taken. One that is denied never is."""
-        found, opposite = (
-            chances(choices.deed_options(self.passage, each, company)) for each in (verb, _OPPOSITE[verb])
-        )
+        options = choices.deed_options(self.passage, verb, company)
+        if len(options) == 1:
+            return None
+        found, opposite = chances(options), chances(choices.deed_options(self.passage, _OPPOSITE[verb], company))
         against = found.pop(None)
-        at = max(found, key=found.__getitem__, default=None)
-        if at is None or (opposite.get(at, 0) > found[at] and (_OPPOSITE[verb], company) in new_slots(self.passage)):
+        at = max(found, key=found.__getitem__) or 0
+        if opposite.get(at, 0) > found[at] and (_OPPOSITE[verb], company) in new_slots(self.passage):
             return None
         return self._take({None: against, at: 0 if self.passage.is_denied(at) else 1 - against})
 

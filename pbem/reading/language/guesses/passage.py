@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from pbem.reading.language.matching import TALK, Matcher
+from pbem.reading.language.matching import TALK
 from pbem.reading.language.sentences import Sentence
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import ADDRESS, COMPANY, MONEY, WORD, Token, number_at
@@ -171,7 +171,7 @@ def passage_of(sentences: Sequence[Sentence], situation: Situation) -> Passage |
 def _words(sentence: Sentence, situation: Situation) -> Iterator[Word]:
     tokens, is_matched = sentence.tokens, sentence.clauses is not None
     classes = classes_of([token.text for token in tokens])
-    clauses = sentence.commands if is_matched else Matcher(sentence.text, situation).orders_within()
+    clauses = sentence.commands if is_matched else sentence.matcher.orders_within()
     how = "typed" if is_matched else "within"
     roles = {at: f"{how} {clause.role}" for clause in clauses for at in range(clause.start, clause.end)}
     at = 0

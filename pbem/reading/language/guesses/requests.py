@@ -28,7 +28,7 @@ def respelt(sentence: Sentence, situation: Situation) -> Sentence:
         keyword = slip_for(token.text, tuple(KEYWORDS)) if is_word and at == 0 else None
         if word := keyword or slip_for_company(token, situation):
             matcher = Matcher(sentence.text[: token.start] + word + sentence.text[token.end :], situation)
-            mended = Sentence(sentence.text, matcher.tokens, matcher.ending, matcher.whole(), sentence.paragraph)
+            mended = Sentence(sentence.text, matcher, matcher.whole())
             takes_any_word = keyword and VERBS[KEYWORDS[keyword]].argument in OWN_WORDS
             if len(mended.commands) == 1 and mended.commands[0].start == 0 and not takes_any_word:
                 return mended.as_unsure()
@@ -43,7 +43,7 @@ def requests_in(sentences: Sequence[Sentence], situation: Situation, kind: str =
     requests: list[Request] = []
     is_lobby = kind in MAKE_A_GAME
     for sentence in sentences:
-        clauses = sentence.commands if sentence.clauses else list(_parts(Matcher(sentence.text, situation), is_lobby))
+        clauses = sentence.commands if sentence.clauses else list(_parts(sentence.matcher, is_lobby))
         covered = {at for clause in clauses for at in range(clause.start, clause.end)}
         classes = classes_of([token.text for token in sentence.tokens])
         has_doubt = any(not each.isdisjoint(_DOUBTS) for at, each in enumerate(classes) if at not in covered)

@@ -33,14 +33,14 @@ def table() -> dict[str, dict[str, float]]:
 
 def chances(options: Sequence[Option[T]]) -> dict[T, float]:
     """Options with the same value share their chances."""
-    scores = []
-    for option in options:
-        weights = table().get(option.kind, {})
-        scores.append(round(sum(weights[each] for each in option.features & weights.keys()), 2))
-    odds = [exp(score - max(scores)) for score in scores]
+    weights = table()
+    scores = [round(sum(filter(None, map(weights.get(it.kind, {}).get, it.features))), 2) for it in options]
+    highest = max(scores, default=0)
+    odds = [exp(score - highest) for score in scores]
     found: dict[T, float] = {}
+    total = sum(odds)
     for option, each in zip(options, odds, strict=True):
-        found[option.value] = found.get(option.value, 0) + each / sum(odds)
+        found[option.value] = found.get(option.value, 0) + each / total
     return found
 
 
