@@ -12,7 +12,8 @@ from pydantic import AfterValidator, Field, PrivateAttr, StrictBool, StrictInt, 
 
 from pbem.engine.checking import ANY_CASE, Settings
 from pbem.engine.rules import DEFAULT_RULES
-from pbem.files import FileError, load_rules, load_settings
+from pbem.errors import HostError
+from pbem.files import load_rules, load_settings
 from pbem.reading.language.times import parse_duration
 from pbem.reading.language.vocabulary import LANGUAGES
 from pbem.reading.message.addresses import clean_address
@@ -177,7 +178,7 @@ class Config(Settings):
     def own_templates(self) -> Path | None:
         folder = self.path(self.templates) if self.templates else None
         if folder and not folder.is_dir():
-            raise FileError(f"templates: there is no folder {folder}")
+            raise HostError(f"templates: there is no folder {folder}")
         return folder
 
     def policy(self) -> Policy:

@@ -11,21 +11,18 @@ from bs4.dammit import UnicodeDammit
 from pbem.engine.checking import Settings, SettingsError, checked, parse_toml
 from pbem.engine.record import Record, RecordError, parse_record
 from pbem.engine.rules import Rules
+from pbem.errors import HostError
 
 S = TypeVar("S", bound=Settings)
 
 _SLIPS = {"`": "delete the code fence there", "\0": "save the file as UTF-8"}
 
 
-class FileError(Exception):
-    """The message is one line that names the file, fit to show."""
-
-
 def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise FileError(f"cannot read {path}: {(error.strerror or str(error)).lower()}") from None
+        raise HostError(f"cannot read {path}: {(error.strerror or str(error)).lower()}") from None
 
 
 def read_text(path: Path) -> str:
@@ -39,7 +36,7 @@ def load_settings(model: type[S], path: Path) -> S:
     try:
         return checked(model, parse_toml(text))
     except SettingsError as error:
-        raise FileError(f"{path}: {error}{_odd_character(text, str(error))}") from None
+        raise HostError(f"{path}: {error}{_odd_character(text, str(error))}") from None
 
 
 def _odd_character(text: str, error: str) -> str:
@@ -61,9 +58,9 @@ def load_rules(path: Path) -> Rules:
     words = [plain(company) for company in rules.companies]
     for company, word in zip(rules.companies, words, strict=True):
         if word in RESERVED:
-            raise FileError(f"{path}: companies: {company} is a word of the orders, so it cannot name a company")
+            raise HostError(f"{path}: companies: {company} is a word of the orders, so it cannot name a company")
         if words.count(word) > 1 or meanings("companies").get(word) in rules.companies:
-            raise FileError(f"{path}: companies: {company} would be read as another of the companies")
+            raise HostError(f"{path}: companies: {company} would be read as another of the companies")
     return rules
 
 
@@ -71,6 +68,6 @@ def load_record(path: Path) -> Record:
     try:
         return parse_record(json.loads(read_text(path)))
     except RecordError as error:
-        raise FileError(f"{path}: {error}") from None
+        raise HostError(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:
-        raise FileError(f"{path}: not valid JSON: {error}") from None
+        raise HostError(f"{path}: not valid JSON: {error}") from None

@@ -91,9 +91,8 @@ class Server:
             self._cleanup = cleanup.pop_all()
         limits = self.referee.policy.limits
         mail_bytes, keep = limits.mail_bytes, Keep(limits.text_bytes, limits.mime_parts)
-        self.sender = Sender(
-            database, carrier, now, *((config.smtp.per_minute, config.smtp.per_day) if config.smtp else ())
-        )
+        caps = (config.smtp.per_minute, config.smtp.per_day) if config.smtp else ()
+        self.sender = Sender(database, carrier, now, *caps)
         self.listener = (
             Listener(database, config.address, mail_bytes, now, self._wake.set, keep) if config.listener else None
         )

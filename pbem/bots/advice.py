@@ -145,7 +145,8 @@ def _after_purchases(board: Board, rivals: Sequence[int]) -> Board:
 
 
 def _market_turns(view: View, others_first: bool) -> list[Advice]:
-    first, *others = [_market_turn(view, own) for own in _shortlist(view, others_first)]
+    turns = [_market_turn(view, own) for own in _shortlist(view, others_first)]
+    first, *others = sorted(turns, key=lambda turn: -(turn.final_cash or 0))
     found = [first]
     if first.final_cash is None:
         for purpose, figure in ((Purpose.MORE_INCOME, "income"), (Purpose.MORE_CASH, "cash_left")):

@@ -55,9 +55,8 @@ def easy_orders(view: View) -> list[Order]:
         lowest = rules.dividends.track[0]
         paying = [company for company, dividend in board.dividends.items() if dividend > lowest or company in view.hand]
         if paying:
-            orders += [
-                Sell(None, company) for company in board.shares if view.holding(company) and company not in paying
-            ]
+            idle = [company for company in board.shares if view.holding(company) and company not in paying]
+            orders += [Sell(None, company) for company in idle]
             trade(board, seat, orders)
         for company in sorted(paying, key=lambda company: (-board.dividends[company], company not in view.hand)):
             trade(board, seat, [Buy(len(rules.share_prices), company)])

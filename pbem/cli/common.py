@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pbem.errors import HostError
+
 if TYPE_CHECKING:
     from pbem.config import Config
     from pbem.referee.transaction import Transaction
@@ -19,10 +21,6 @@ ConfigOption = Annotated[
     typer.Option("--config", metavar="FILE", help="The config file. Default: config.toml, if there is one."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-
-
-class UsageError(Exception):
-    """The message is one line, fit to show."""
 
 
 def group(description: str) -> typer.Typer:
@@ -39,13 +37,9 @@ def one_line(error: Exception) -> str | None:
     """What to tell the host, or None for a fault of ours, which deserves its traceback."""
     from sqlalchemy.exc import DBAPIError
 
-    from pbem.files import FileError
-    from pbem.referee.admin.hosting import HostError
-    from pbem.reports.templating import TemplateProblem
-    from pbem.store.database import StoreError, cause
-    from pbem.transport.account import Unavailable
+    from pbem.store.database import cause
 
-    if isinstance(error, UsageError | FileError | HostError | TemplateProblem | StoreError | Unavailable):
+    if isinstance(error, HostError):
         return " ".join(str(error).split())
     if isinstance(error, DBAPIError):
         return f"cannot use the database: {cause(error)}"
@@ -91,8 +85,8 @@ def require(database: Path) -> Path:
 
     if not database.exists():
         if backups := daily_backups(database):
-            raise UsageError(f"the database {database} is missing; run `pbem restore {backups[-1]}`")
-        raise UsageError(f"there is no database at {database} yet, and so no game; is --config right?")
+            raise HostError(f"the database {database} is missing; run `pbem restore {backups[-1]}`")
+        raise HostError(f"there is no database at {database} yet, and so no game; is --config right?")
     return database
 
 
@@ -101,7 +95,7 @@ def duration(text: str, option: str) -> timedelta:
 
     parsed = parse_duration(text)
     if parsed is None:
-        raise UsageError(f"{option}: {text!r} is not a duration of up to 60 days, such as 30s, 90m, 48h or 2d")
+        raise HostError(f"{option}: {text!r} is not a duration of up to 60 days, such as 30s, 90m, 48h or 2d")
     return parsed
 
 
@@ -110,7 +104,7 @@ def address(text: str) -> str:
 
     cleaned = clean_address(text)
     if cleaned is None:
-        raise UsageError(f"{text!r} is not a mail address")
+        raise HostError(f"{text!r} is not a mail address")
     return cleaned
 
 
@@ -118,7 +112,7 @@ def check_language(language: str) -> None:
     from pbem.reading.language.vocabulary import LANGUAGES
 
     if language not in LANGUAGES:
-        raise UsageError(f"--language: must be one of {', '.join(LANGUAGES)}")
+        raise HostError(f"--language: must be one of {', '.join(LANGUAGES)}")
 
 
 def when(moment: datetime | None) -> str:

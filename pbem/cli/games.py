@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption, UsageError, load_config, open_transaction
+from pbem.cli.common import ConfigOption, JsonOption, load_config, open_transaction
+from pbem.errors import HostError
 
 app = common.group("Start games, look at them, and step in.")
 player_app = common.group("Look after people's data.")
@@ -30,9 +31,7 @@ def new(
     grace: Annotated[str | None, typer.Option(help="One extension for each player's first missed deadline.")] = None,
     config: ConfigOption = None,
     bot_level: Annotated[Level, typer.Option("--bot-level", "--level", help="How well the bots play.")] = "tuned",
-    hints: Annotated[
-        bool, typer.Option(help="Whether the reports' buttons are sound turns, or plain examples.")
-    ] = True,
+    hints: Annotated[bool, typer.Option(help="Whether the buttons are sound turns, or plain examples.")] = True,
 ) -> None:
     """Start a game at once, also while the server runs."""
     from pbem.engine.chance import parse_seed
@@ -42,7 +41,7 @@ def new(
     try:
         chosen_seed = None if seed is None else parse_seed(seed.strip())
     except ValueError as error:
-        raise UsageError(f"--{error}") from None
+        raise HostError(f"--{error}") from None
     players = [_player(each) for each in player or []]
     period = None if deadline is None else common.duration(deadline, "--deadline")
     extension = timedelta() if grace is None else common.duration(grace, "--grace")
@@ -110,9 +109,8 @@ def show(name: Name, as_json: JsonOption = False, config: ConfigOption = None) -
     rows = []
     for seat, player in enumerate(players):
         cash = [board.cash[seat], *(owned[seat] for owned in board.shares.values())] if board else []
-        rows.append(
-            [seat, player.name, player.address or "-", player.control, "yes" if seat in awaiting else "", *cash]
-        )
+        is_awaited = "yes" if seat in awaiting else ""
+        rows.append([seat, player.name, player.address or "-", player.control, is_awaited, *cash])
     figures = ["Cash", *(f"{company} (${pays})" for company, pays in board.dividends.items())] if board else []
     common.print_table(["Seat", "Name", "Address", "Played by", "Awaited", *figures], rows)
 
@@ -125,7 +123,7 @@ def export(name: Name, config: ConfigOption = None) -> None:
     with open_transaction(config) as tx:
         table = find_game(tx, name)
     if table.step != "over" or not table.has_begun:
-        raise UsageError(f"{name} is not finished, and its record would give away the seed and the sealed bids")
+        raise HostError(f"{name} is not finished, and its record would give away the seed and the sealed bids")
     common.print_json(table.record.as_json())
 
 
@@ -202,7 +200,7 @@ def forget(address: str, config: ConfigOption = None) -> None:
         except StoreError as error:
             unchanged.append(f"{backup} ({error})")
     if unchanged:
-        raise UsageError(f"{address} is erased from all but these files; delete them: {', '.join(unchanged)}")
+        raise HostError(f"{address} is erased from all but these files; delete them: {', '.join(unchanged)}")
     if not was_stored:
-        raise UsageError(f"nothing is stored about {address}")
+        raise HostError(f"nothing is stored about {address}")
     print(f"Forgot {address}. Their mail in your own mailbox, and in backups that you made, is yours to delete.")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption, UsageError, load_config
+from pbem.cli.common import ConfigOption, JsonOption, load_config
 from pbem.clock import system_time
+from pbem.errors import HostError
 
 if TYPE_CHECKING:
     from sqlmodel import Session
@@ -55,9 +56,7 @@ def list_mail(
 @app.command()
 def show(
     mail_id: Id,
-    raw: Annotated[
-        bool, typer.Option("--raw", help="Print the mail itself, with its token and sealed orders.")
-    ] = False,
+    raw: Annotated[bool, typer.Option("--raw", help="Print the mail, with its token and sealed orders.")] = False,
     config: ConfigOption = None,
     fault: Annotated[bool, typer.Option("--fault", help="Print a fault's own words, which may quote orders.")] = False,
 ) -> None:
@@ -108,9 +107,9 @@ def retry(mail_id: Id, config: ConfigOption = None) -> None:
         if isinstance(row, Incoming) and row.state != "done":
             row.state, row.outcome, row.traceback, row.attempts = "new", "", None, 0
         elif isinstance(row, Incoming):
-            raise UsageError(f"mail {mail_id} was handled ({row.outcome}); to send a mail again, write out-{row.id}")
+            raise HostError(f"mail {mail_id} was handled ({row.outcome}); to send a mail again, write out-{row.id}")
         elif row.state == "dropped":
-            raise UsageError(f"{row.recipient} has asked for no more mail, or no longer has that seat")
+            raise HostError(f"{row.recipient} has asked for no more mail, or no longer has that seat")
         else:
             row.state, row.attempts, row.bounces, row.deferred_since, row.refusal = "queued", 0, 0, None, None
             row.next_try_at = row.tried_at = system_time()
@@ -126,7 +125,7 @@ def dismiss(mail_id: Id, config: ConfigOption = None) -> None:
     with common.open_database(load_config(config).database) as database, database.transaction() as session:
         row = _find(session, mail_id)
         if row.state in ("done", "sent", "dropped") or (row.state == "failed" and not isinstance(row, Incoming)):
-            raise UsageError(f"mail {mail_id} is not waiting for anything")
+            raise HostError(f"mail {mail_id} is not waiting for anything")
         if isinstance(row, Incoming):
             row.state, row.folder, row.outcome = "done", None, "dismissed by the host"
         else:
@@ -142,13 +141,13 @@ def _find(session: "Session", mail_id: str) -> "Incoming | Outgoing":
         session.get(Outgoing, int(found[2])) if found[1] == "out" else session.get(Incoming, int(found[2]))
     )
     if not row:
-        raise UsageError(f"there is no mail {mail_id}; `pbem mail list` shows the ids")
+        raise HostError(f"there is no mail {mail_id}; `pbem mail list` shows the ids")
     return row
 
 
 def _bytes_of(row: "Incoming | Outgoing") -> bytes:
     if row.raw is None:
-        raise UsageError("that mail is no longer kept")
+        raise HostError("that mail is no longer kept")
     return row.raw
 
 

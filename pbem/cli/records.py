@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, JsonOption, UsageError
+from pbem.cli.common import ConfigOption, JsonOption
+from pbem.errors import HostError
 
 LanguageOption = Annotated[str, typer.Option(help="en or fr.")]
 
@@ -31,7 +32,7 @@ def replay(
 
         common.check_language(language)
         if html and html.exists() and html.samefile(record):
-            raise UsageError("--html: that is the record itself")
+            raise HostError("--html: that is the record itself")
         if html:
             html.write_text(whole_game(game, record.stem, "html", language, Review(game).finish()), encoding="utf-8")
         else:
@@ -69,16 +70,14 @@ def verify(
 
     loaded, commitment = load_record(record), "".join(commitment.split()).lower()
     if len(commitment) != 64:
-        raise UsageError(f"--commitment: it has 64 hex digits, not {len(commitment)}; copy it again")
+        raise HostError(f"--commitment: it has 64 hex digits, not {len(commitment)}; copy it again")
     if chance.commitment(loaded.seed) != commitment:
-        raise UsageError("the record's seed does not match that commitment, so it is not the seed of the first mail")
+        raise HostError("the record's seed does not match that commitment, so it is not the seed of the first mail")
     board = records.replay(loaded).states[-1].board
     if board.phase != "over":
-        raise UsageError(f"the seed matches, but the record stops before step {board.step}")
+        raise HostError(f"the seed matches, but the record stops before step {board.step}")
     if loaded.result is not None and loaded.result != records.result_of(board):
-        raise UsageError(
-            f"the seed matches, but the record's result does not: a replay gives {records.result_of(board)}"
-        )
+        raise HostError(f"the seed matches, but not the record's result: a replay gives {records.result_of(board)}")
     print("The seed matches the commitment.", end=" ")
     print("A replay gives the record's result:" if loaded.result else "Compare this replay with the last mail:")
     ranked = sorted(board.seats, key=lambda seat: -board.cash[seat])
@@ -108,7 +107,7 @@ def simulate(
 
     names = bots.lower().replace(",", " ").split()
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS or not set(names) <= set(BOTS):
-        raise UsageError(f"--bots: give {MIN_PLAYERS} to {MAX_PLAYERS} of {', '.join(BOTS)}, with commas between")
+        raise HostError(f"--bots: give {MIN_PLAYERS} to {MAX_PLAYERS} of {', '.join(BOTS)}, with commas between")
     entrants = [BOTS[name] for name in names]
     played = tournament(load_rules(rules) if rules else DEFAULT_RULES, entrants, games, seed, together)
     console = Console(stderr=True)
@@ -120,6 +119,5 @@ def simulate(
     if as_json:
         common.print_json([dict(zip(("bot", "wins", "mean_cash"), score, strict=True)) for score in scores])
     else:
-        common.print_table(
-            ["Bot", "Wins", "Mean cash"], [[n, f"{wins:.1%}", f"${cash:,.0f}"] for n, wins, cash in scores]
-        )
+        rows = [[name, f"{wins:.1%}", f"${cash:,.0f}"] for name, wins, cash in scores]
+        common.print_table(["Bot", "Wins", "Mean cash"], rows)

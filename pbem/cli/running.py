@@ -66,9 +66,8 @@ def status(as_json: JsonOption = False, config: ConfigOption = None) -> None:
     if as_json:
         common.print_json(asdict(found) | {"healthy": not found.problems})
     else:
-        print(
-            f"server:     {'running' if found.running else 'not running'}, last at work {common.when(found.last_run)}"
-        )
+        state = "running" if found.running else "not running"
+        print(f"server:     {state}, last at work {common.when(found.last_run)}")
         print(f"last poll:  {common.when(found.last_poll)}")
         print(f"inbox:      {found.inbox} waiting, {found.set_aside} set aside")
         print(f"outbox:     {found.outbox} waiting, {found.undeliverable} undeliverable")

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pbem.cli import common
-from pbem.cli.common import ConfigOption, UsageError, load_config
+from pbem.cli.common import ConfigOption, load_config
 from pbem.clock import system_time
+from pbem.errors import HostError
 from pbem.private_files import write_private
 
 if TYPE_CHECKING:
@@ -30,11 +31,11 @@ def init(
 
     path = config or Path("config.toml")
     if path.exists() and not force:
-        raise UsageError(f"{path} is already there; add --force to replace it")
+        raise HostError(f"{path} is already there; add --force to replace it")
     print(OWN_MAILBOX)
     address = common.address(address) if address else _ask_address("The server's mail address", required=True)
     if "+" in address:
-        raise UsageError("the address must have no + part, as the tokens go there")
+        raise HostError("the address must have no + part, as the tokens go there")
     imap, smtp = (None if offline else _look_up(address, ca_file)) or guessed_servers(address)
     imap, smtp = _ask_server("IMAP", imap), _ask_server("SMTP", smtp)
     provider = provider_for(address, imap.host)
@@ -86,7 +87,7 @@ def _ask_address(question: str, *, required: bool) -> str:
         answer = typer.prompt(question, default=None if required else "", show_default=False).strip()
         try:
             return common.address(answer) if answer or required else ""
-        except UsageError as error:
+        except HostError as error:
             print(error)
 
 
@@ -109,9 +110,8 @@ def _toml(sections: Mapping[str, Mapping[str, object]]) -> str:
     lines = ["# config.example.toml explains every key."]
     for name, keys in sections.items():
         lines += ["", f"[{name}]"] if name and keys else []
-        lines += [
-            f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items() if value is not None
-        ]
+        given = {key: value for key, value in keys.items() if value is not None}
+        lines += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()]
     return "\n".join(lines) + "\n"
 
 
@@ -120,7 +120,7 @@ def login(config: ConfigOption = None) -> None:
     settings = load_config(config)
     client = settings.oauth_client(system_time)
     if client is None or settings.oauth is None or settings.oauth.authorize_url is None:
-        raise UsageError("the config needs an [oauth] section with authorize_url; see docs/providers.md")
+        raise HostError("the config needs an [oauth] section with authorize_url; see docs/providers.md")
     user = (settings.imap and settings.imap.user) or settings.address
     page, verifier = client.consent_page(settings.oauth.authorize_url, user)
     print(f"Open this page on any device, sign in as {user} and not as yourself, and agree:\n\n{page}\n")

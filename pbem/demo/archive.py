@@ -40,9 +40,8 @@ def _write_mail(out: Path, number: str, entry: Entry) -> dict[str, Any]:
     (out / f"{stem}.txt").write_text(text_of(mail), encoding="utf-8-sig")  # the mark tells a browser the charset
     if html:
         (out / f"{stem}.html").write_text(html, encoding="utf-8")
-    shown = (
-        _REPORTS_SHOWN.get((mail["X-PBEM-Step"], mail["X-PBEM-Awaiting"])) if mail["X-PBEM-Kind"] == "report" else None
-    )
+    is_report = mail["X-PBEM-Kind"] == "report"
+    shown = _REPORTS_SHOWN.get((mail["X-PBEM-Step"], mail["X-PBEM-Awaiting"])) if is_report else None
     return {
         "player": entry.player,
         "stem": stem,

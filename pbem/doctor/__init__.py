@@ -114,9 +114,8 @@ def _round_trip(
     heads.insert(0, arrived)
     yield Finding("ok", f"a mail to {config.address} arrived")
     if in_junk:
-        yield Finding(
-            "note", "it landed in the junk folder, where only replies are read; add a filter that prevents it"
-        )
+        advice = "add a filter that prevents it"
+        yield Finding("note", f"it landed in the junk folder, where only replies are read; {advice}")
     if _await(search, plus, min(until, time.monotonic() + patience / 3)):
         advice = "" if config.plus_addressing else "; you can set plus_addressing = true"
         yield Finding("ok", f"plus addresses work{advice}")

@@ -36,9 +36,8 @@ def is_personal(config: Config, heads: Sequence[Message]) -> Iterator[Finding]:
         if "X-PBEM-Kind" not in head and not tokens_in(headers.text(head, "To"), headers.text(head, "In-Reply-To"))
     ]
     if len(others) >= _MANY_OTHERS:
-        yield Finding(
-            "note", f"{len(others)} recent mails are no reply to ours: is this a personal mailbox? {OWN_MAILBOX}"
-        )
+        question = f"{len(others)} recent mails are no reply to ours: is this a personal mailbox?"
+        yield Finding("note", f"{question} {OWN_MAILBOX}")
 
 
 def authserv_id(config: Config, heads: Sequence[Message]) -> Iterator[Finding]:
@@ -49,9 +48,8 @@ def authserv_id(config: Config, heads: Sequence[Message]) -> Iterator[Finding]:
     trusted = (config.trusted_authserv_id or "").lower().strip(".")
     if not domain:
         if on_top:
-            yield Finding(
-                "note", "the provider does not name itself in Authentication-Results: leave trusted_authserv_id out"
-            )
+            advice = "leave trusted_authserv_id out"
+            yield Finding("note", f"the provider does not name itself in Authentication-Results: {advice}")
         return
     known = {registered_domain(each.authserv_id): each.authserv_id for each in PROVIDERS if each.authserv_id}
     theirs = [value for each in results for value in each if registered_domain(_host(value)) == domain]

@@ -24,7 +24,6 @@ class Unopened(Reason):
     MIME_PARTS = auto()
     MIME_DEPTH = auto()
     HTML_DEPTH = auto()
-    TOO_MUCH_TEXT = auto()
     WINMAIL = auto()
 
 

@@ -42,9 +42,8 @@ class Table:
 
     @property
     def players(self) -> list[Member]:
-        return sorted(
-            (member for member in self.members if member.role == Role.PLAYER), key=lambda each: each.seat or 0
-        )
+        seated = (member for member in self.members if member.role == Role.PLAYER)
+        return sorted(seated, key=lambda each: each.seat or 0)
 
     @property
     def has_begun(self) -> bool:

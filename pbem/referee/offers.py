@@ -34,9 +34,8 @@ class Offer:
 
     @property
     def alias(self) -> str | None:
-        return next(
-            (each.args[0] for each in self.commands if isinstance(each, Request) and each.verb == "ALIAS"), None
-        )
+        requests = (each for each in self.commands if isinstance(each, Request))
+        return next((each.args[0] for each in requests if each.verb == "ALIAS"), None)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -145,9 +145,8 @@ class Referee:
         except Exception as error:
             self._set_aside(mail_id, game_id, error)
             return True
-        log.info(
-            "in #%d from %s%s: %s", row.id, row.sender or "nobody", f" in {row.game}" if row.game else "", row.outcome
-        )
+        place = f" in {row.game}" if row.game else ""
+        log.info("in #%d from %s%s: %s", row.id, row.sender or "nobody", place, row.outcome)
         return True
 
     def pass_on_alerts(self) -> None:

@@ -13,9 +13,8 @@ def calendar_entry(
 
     event, calendar = Event(), Calendar()
     fields = {"uid": uid, "sequence": sequence, "summary": title, "dtstamp": now, "transp": "TRANSPARENT"}
-    for name, value in (
-        fields | {"dtstart": deadline, "duration": timedelta(0), "organizer": f"mailto:{organizer}"}
-    ).items():
+    fields |= {"dtstart": deadline, "duration": timedelta(0), "organizer": f"mailto:{organizer}"}
+    for name, value in fields.items():
         event.add(name, value)
     for name, value in {"prodid": "-//pbem//Dividends//EN", "version": "2.0", "method": "PUBLISH"}.items():
         calendar.add(name, value)

@@ -33,9 +33,8 @@ class OpenedBid:
 def standings(board: Board) -> list[Standing]:
     values = worth(board)
     ranked = sorted(board.seats, key=lambda seat: -values[seat])
-    return [
-        Standing(1 + sum(v > values[seat] for v in values), seat, board.cash[seat], values[seat]) for seat in ranked
-    ]
+    ranks = [1 + sum(other > value for other in values) for value in values]
+    return [Standing(ranks[seat], seat, board.cash[seat], values[seat]) for seat in ranked]
 
 
 def holders(board: Board, company: str) -> list[tuple[int, int]]:
@@ -91,7 +90,6 @@ def opened_bids(game: Replay) -> list[list[OpenedBid]]:
     years = []
     for auction, step in zip(auctions, game.record.steps[::2], strict=False):
         bids = [next((order.amounts for order in own if isinstance(order, Bid)), ()) for own in step.orders]
-        years.append(
-            [OpenedBid(seat, bids[seat], paid) for seat, paid in zip(auction.order, auction.prices, strict=True)]
-        )
+        places = zip(auction.order, auction.prices, strict=True)
+        years.append([OpenedBid(seat, bids[seat], paid) for seat, paid in places])
     return years

@@ -17,6 +17,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, Tem
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
+from pbem.errors import HostError
 from pbem.reports import drafts, figures, news, plaintext, plans, rulebook
 from pbem.reports.languages import Language
 from pbem.verbs import VERBS
@@ -27,10 +28,6 @@ _PACKAGE = Path(__file__).parent.parent
 BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 """Inside the package in a wheel, beside it in a checkout."""
 _OURS = "built-in:"
-
-
-class TemplateProblem(Exception):
-    """A host's own template or catalogue is broken. The message is one line, fit to show."""
 
 
 class _Loader(FileSystemLoader):
@@ -91,9 +88,9 @@ class Templates:
                 for path in sorted(folder.rglob("*.j2")):
                     self.environment("en", "text").compile(path.read_text(encoding="utf-8-sig"), filename=str(path))
             except TemplateSyntaxError as error:
-                raise TemplateProblem(f"{error.filename}, line {error.lineno}: {error.message}") from None
+                raise HostError(f"{error.filename}, line {error.lineno}: {error.message}") from None
             except (OSError, ValueError, PoFileError) as error:
-                raise TemplateProblem(f"{path}: {error}") from None
+                raise HostError(f"{path}: {error}") from None
 
     def _set_up(self, language: Language, flavour: Flavour) -> Environment:
         environment = _Environment(
@@ -115,9 +112,8 @@ class Templates:
         def fill(sentence: str, facts: dict[str, object]) -> str:
             if flavour == "text":
                 return sentence % facts
-            return Markup(
-                sentence % {key: it if isinstance(it, int | float) else escape(it) for key, it in facts.items()}
-            )
+            escaped = {key: it if isinstance(it, int | float) else escape(it) for key, it in facts.items()}
+            return Markup(sentence % escaped)
 
         # As Jinja's own, which take twice as long. A mail calls them for every sentence.
         environment.globals["_"] = lambda sentence, /, **facts: fill(language.gettext(sentence), facts)

@@ -87,9 +87,8 @@ def _lead(ahead: Lookahead, orders: Sequence[Order], guess: _Unseen) -> float:
 def _play_year(ahead: Lookahead, board: Board, orders: Sequence[Order], guess: _Unseen) -> list[float]:
     is_bid = board.phase == "auction"
     if is_bid:
-        settle_auction(
-            board, guess.lots, [orders if seat == ahead.seat else [guess.bids[seat]] for seat in board.seats]
-        )
+        bids = [orders if seat == ahead.seat else [guess.bids[seat]] for seat in board.seats]
+        settle_auction(board, guess.lots, bids)
         board.phase = "market"
     for seat in board.yet_to_play:
         hand = guess.hands[seat]

@@ -12,14 +12,15 @@ from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
+from pbem.errors import HostError
 from pbem.store import withdrawals
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 REVISIONS = tuple(sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py")))
 
 
-class StoreError(Exception):
-    """A database that cannot be used. The message is one line, fit to show."""
+class StoreError(HostError):
+    """A database that cannot be used."""
 
 
 class Database:

@@ -32,9 +32,8 @@ def health(session: Session, now: datetime, *, running: bool, polls: bool) -> He
     def count(table: type[Incoming | Outgoing], state: str) -> int:
         return session.exec(select(func.count()).where(table.state == state)).one()
 
-    games, next_deadline = session.exec(
-        select(func.count(), func.min(Game.deadline_at)).where(Game.status == "running")
-    ).one()
+    in_play = select(func.count(), func.min(Game.deadline_at)).where(Game.status == "running")
+    games, next_deadline = session.exec(in_play).one()
     recent = select(Alert).where(col(Alert.at) > now - timedelta(days=7)).order_by(col(Alert.id).desc()).limit(10)
     found = Health(
         running=running,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from pbem.delivery.refusals import fit_to_show
+from pbem.errors import HostError
 
 Security = Literal["tls", "starttls", "none"]
 Now = Callable[[], datetime]
@@ -17,8 +18,8 @@ _BASIC_AUTH_OFF = re.compile(r"basic ?auth\w* (?:is )?(?:disabled|blocked)", re.
 _SMTP_LOGIN_OFF = re.compile(r"SmtpClientAuthentication is disabled", re.IGNORECASE)
 
 
-class Unavailable(Exception):
-    """The server cannot be used for now. The message is one line, fit to show."""
+class Unavailable(HostError):
+    """The server cannot be used for now."""
 
 
 class NeedsHost(Unavailable):

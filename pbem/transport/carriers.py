@@ -170,9 +170,8 @@ class Relay:
         if diagnosis is Diagnosis.OUR_ACCOUNT or (is_at_sender and code >= 500):
             is_greeting = re.search(r"\b(?:helo|ehlo)\b", words, re.IGNORECASE)
             advice = "set smtp.helo_name" if is_greeting else "check that smtp.user may send from that address"
-            return NotSent(
-                f"{self.account} will not take mail from {self.sender}: {words}; {advice}", Diagnosis.OUR_ACCOUNT
-            )
+            refusal = f"{self.account} will not take mail from {self.sender}: {words}; {advice}"
+            return NotSent(refusal, Diagnosis.OUR_ACCOUNT)
         if is_at_sender and code == 421:
             return Unavailable(f"{self.account} takes no mail for now: {words}")
         return NotSent(words, diagnosis)

@@ -131,12 +131,8 @@ class FolderPass:
             row.state, row.folder, row.outcome = "done", None, "it was read before"
             return False
         is_old = cursor.was_there_first(row.uid or 0, listed.arrived_at or stated or row.arrived_at)
-        row.digest, row.raw, row.too_large, row.needs_token = (
-            digest,
-            result.raw,
-            result.too_large,
-            self.is_junk or is_old,
-        )
+        row.digest, row.raw, row.too_large = digest, result.raw, result.too_large
+        row.needs_token = self.is_junk or is_old
         row.state, row.folder, row.outcome, row.attempts = "new", None, "", 0
         session.add(row)
         return True

@@ -5,7 +5,8 @@ import pytest
 
 from pbem.config import Config, load_config
 from pbem.engine.checking import known_keys
-from pbem.files import FileError, load_rules
+from pbem.errors import HostError
+from pbem.files import load_rules
 
 EXAMPLE = (Path(__file__).parents[2] / "config.example.toml").read_text()
 
@@ -72,13 +73,13 @@ def test_a_bad_config_gets_one_line(pbem, text, message):
     ],
 )
 def test_an_odd_file_gets_its_cause_named(tmp_path, data, cause):
-    with pytest.raises(FileError, match=re.escape(cause)):
+    with pytest.raises(HostError, match=re.escape(cause)):
         load_config(saved(tmp_path, data))
 
 
 @pytest.mark.parametrize("company", ["Vendre", "STATUS", "deux", "ACIER"])
 def test_a_company_that_would_be_misread_is_refused(tmp_path, company):
-    with pytest.raises(FileError, match=f"companies: {company.upper()}"):
+    with pytest.raises(HostError, match=f"companies: {company.upper()}"):
         load_rules(saved(tmp_path, f"companies = ['STEEL', '{company}']".encode()))
 
 

@@ -63,7 +63,7 @@ def test_verify_checks_the_seed_and_the_result(pbem):
     assert "seed matches" in pbem("verify", RECORD, "--commitment", commitment.upper())
     assert "does not match" in pbem("verify", RECORD, "--commitment", "0" * 64, fails=True)
     forged = changed(result={"cash": [1, 2], "winners": [1]})
-    assert "result does not" in pbem("verify", forged, "--commitment", commitment, fails=True)
+    assert "not the record's result" in pbem("verify", forged, "--commitment", commitment, fails=True)
     assert "stops before" in pbem("verify", changed(steps=[]), "--commitment", commitment, fails=True)
 
 

@@ -100,6 +100,13 @@ def test_only_a_plain_yes_agrees(world, ann, answer):
     assert bids(world) == [["BID 300"]]
 
 
+@pytest.mark.parametrize("chat", ["I'm back from holiday.", "Tell Bob I said hello.", "Call me paranoid."])
+def test_a_yes_needs_no_second_beside_chat_that_looks_like_a_command(world, ann, chat):
+    ann.replies("bdi 300")
+    ann.replies(f"Yes. {chat}")
+    assert bids(world) == [["BID 300"]] and world.table().players[0].name == "Ann"
+
+
 def test_one_tap_agrees_and_passes_the_chat_on(world, ann):
     question, bob = ann.replies(f"{CHAT}\nbid 300"), world.player("Bob")
     assert not any("grandchildren" in mail.words for mail in bob.mails)

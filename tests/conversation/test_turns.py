@@ -27,6 +27,13 @@ def test_a_receipt_shows_what_the_turn_would_do_and_a_button_to_edit_it(trader):
         ("no limit", WAITING.replace(" MAX 2000", "")),
         ("make it 2200", WAITING.replace("2000", "2200")),
         ("pass", "PASS"),
+        ("only sell 1", WAITING.replace("2 RAIL", "1 RAIL")),
+        ("make the tech 2", WAITING.replace("1 TECH", "2 TECH")),
+        ("drop the card", "SELL 2 RAIL; BUY 1 TECH MAX 2000"),
+        ("pas de carte", "SELL 2 RAIL; BUY 1 TECH MAX 2000"),
+        ("cards only", "RAISE OIL"),
+        ("flip the card", WAITING.replace("RAISE", "LOWER")),
+        ("Start over. Buy 2 food.", "BUY 2 FOOD"),
         ("On reflection, leave the tech out of it", "SELL 2 RAIL; RAISE OIL"),
         ("Enlève la vente de rail stp", "BUY 1 TECH MAX 2000; RAISE OIL"),
     ],
@@ -81,6 +88,25 @@ def test_a_suggestion_is_picked_as_that_very_mail_showed_it(trader, typed, numbe
     report = trader.last
     trader.replies("STATUS CASH")
     assert trader.replies(typed, report)["X-PBEM-Orders"] == report.examples[number - 1].replace("\n", "; ")
+
+
+def test_a_suggestion_takes_the_place_of_waiting_orders_only_at_a_yes(trader):
+    report = trader.last
+    trader.replies("RAISE OIL")
+    answer = trader.replies("2", report)
+    assert (answer["X-PBEM-Orders"], answer["X-PBEM-Offer"]) == ("RAISE OIL", report.examples[1].replace("\n", "; "))
+
+
+def test_no_cards_is_a_mere_remark_where_nothing_waits(trader):
+    assert trader.replies("Buy 2 food, no cards")["X-PBEM-Orders"] == "BUY 2 FOOD"
+
+
+@pytest.mark.parametrize(
+    "typed", ["Sell my steel and get enough food to overtake Chloé", "Dump a rail, and buy whatever the bots fancy"]
+)
+def test_a_part_of_a_turn_is_not_offered(trader, typed):
+    offer = trader.replies(typed)["X-PBEM-Offer"]
+    assert offer is None or "BUY" in offer
 
 
 def test_a_suggestion_can_be_named_and_changed(world, trader):

@@ -9,7 +9,7 @@ from pbem.engine.rules import Rules
 from pbem.reading.commands import Request
 from pbem.referee.admin.hosting import command
 from pbem.referee.schedule.rhythm import rhythm_notes
-from pbem.store.columns import Cause
+from pbem.store.columns import HOLIDAYS
 from pbem.store.tables import Game
 
 
@@ -18,7 +18,7 @@ def due(world, zone="UTC"):
 
 
 def days_used(world):
-    return sum(each.length / timedelta(days=1) for each in world.table().delays(Cause.HOLIDAY))
+    return sum(each.length / timedelta(days=1) for each in world.table().delays(*HOLIDAYS))
 
 
 def lobby(world, settings):

@@ -19,7 +19,7 @@ def deadline(world):
 
 
 def days_left_of(world, seat):
-    with world.referee.reading() as tx:
+    with world.server.referee.reading() as tx:
         table = tx.table(world.table().game.id)
         return days_left(tx, table, table.players[seat])
 

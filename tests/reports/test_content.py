@@ -4,9 +4,9 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.engine.rules import Rules
+from pbem.errors import HostError
 from pbem.referee import positions
 from pbem.reports import chart
-from pbem.reports.templating import TemplateProblem
 
 
 def test_whoever_is_not_awaited_is_told_who_is_and_until_when(world):
@@ -87,7 +87,7 @@ def test_a_hosts_broken_template_is_named_at_the_start_or_else_passed_over(make_
     footer = tmp_path / "own" / "parts" / "footer.j2"
     footer.parent.mkdir(parents=True)
     footer.write_text("\n{% if %}")
-    with pytest.raises(TemplateProblem, match=r"footer\.j2, line 2"):
+    with pytest.raises(HostError, match=r"footer\.j2, line 2"):
         make_world(templates=str(footer.parent.parent))
     footer.write_text("{{ no_such_thing }}")
     assert "Do not forward" in make_world(templates=str(footer.parent.parent)).start()[0].last.words

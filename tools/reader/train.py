@@ -13,7 +13,7 @@ from tools.reader.replies import FOLDER, Reply, replies_in
 
 WEIGHTS = Path(guesses.__file__).with_name("weights.txt")
 _RESTRAINT = 1.5
-_WEIGHTS = dict.fromkeys(("amendments", "board", "other", "picks", "questions", "topics"), 2)
+_WEIGHTS = dict.fromkeys(("amendments", "board", "groups", "other", "picks", "questions", "topics"), 2)
 """These files are small for all that they teach."""
 _LEAST_EXAMPLES = 10
 

@@ -27,7 +27,7 @@ from pbem.verbs import OWN_WORDS, VERBS, Argument, Reach, Verb, typed_verbs
 
 ORDERS = frozenset(name for name, verb in VERBS.items() if verb.argument is Argument.ORDER)
 TALK = frozenset(name for name, verb in VERBS.items() if verb.argument in (Argument.TEXT, Argument.PLAYER_AND_TEXT))
-AMENDMENTS = frozenset({"drop", "recount", "swap", "unlimit"})
+AMENDMENTS = frozenset({"drop", "flip", "recount", "swap", "unlimit"})
 MAKE_A_GAME = ("NEW", "REMATCH", "PRACTICE")
 LONGEST = 120
 """A sentence of more tokens is not matched."""
@@ -233,18 +233,15 @@ class Matcher:
         keyword = self._keyword_before(verb, at)
         is_plain = len(words) <= 4 and not any(is_common_word(it) and not situation.is_name(it) for it in words)
         is_optional = verb.argument.name.startswith("OPTIONAL")
-        if (
-            is_optional and self.typed(at, at + 1).isupper() and is_known_word(self.tokens[at].text)
-        ):  # as in STATUS SHARES
-            return None
+        if is_optional and self.typed(at, at + 1).isupper() and is_known_word(self.tokens[at].text):
+            return None  # as in STATUS SHARES
         if keyword.isupper() and (is_plain or not typed.isupper()):
             return ()
         if is_optional or not (is_plain or (keyword and typed.istitle())):
             return None
         if kind == "GAME":
-            looks_right = not self.ending and (
-                typed == arguments[0] or not phrases("game").isdisjoint(plain(typed).split())
-            )
+            says_game = not phrases("game").isdisjoint(plain(typed).split())
+            looks_right = not self.ending and (typed == arguments[0] or says_game)
         else:
             looks_right = typed.istitle() and not any(map(is_known_word, words))
         if keyword and looks_right and is_plain and not self.tokens[at].gap:

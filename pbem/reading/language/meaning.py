@@ -52,7 +52,8 @@ class Meaning:
         elif clause.role == "option":
             self.option = clause.get("option")
         elif clause.role in AMENDMENTS:
-            self.amendments.append(clause)
+            is_remark = clause.has("remark") and not (self.option or self.situation.turn)
+            self.amendments += [] if is_remark else [clause]
         else:
             self.steps.append((line, Pass() if clause.role == "PASS" else request_of(clause, self.situation)))
 

@@ -35,9 +35,8 @@ def mistake_in(sentence: Sentence, rules: Rules) -> Problem | None:
         return None
     is_shouted = sentence.text[tokens[0].start : tokens[0].end].isupper()
     if verb.name in ORDERS:
-        has_figure = (
-            len(tokens) == 1 or any(token.value for token in tokens) or is_shouted or _SUM.search(sentence.text)
-        )
+        has_value = any(token.value for token in tokens) or _SUM.search(sentence.text)
+        has_figure = len(tokens) == 1 or has_value or is_shouted
         if verb.name not in _BAD_ORDER or len(tokens) > _LONGEST_SHORT_FORM or not has_figure:
             return None
         strange = [it for it in tokens[1:] if it.kind == WORD and not is_known_word(it.text)]

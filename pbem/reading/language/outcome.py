@@ -15,6 +15,7 @@ from pbem.reading.language.guesses.likeliest import LOOK_UPS, MAY_BEAR, SURELY_B
 from pbem.reading.language.guesses.passage import Passage, passage_of
 from pbem.reading.language.guesses.questions import question_beside, question_of, typed_question
 from pbem.reading.language.guesses.requests import requests_in, respelt
+from pbem.reading.language.matching import TALK
 from pbem.reading.language.meaning import Clash
 from pbem.reading.language.mistakes import is_beyond_guessing, mistake_in
 from pbem.reading.language.reasons import Misread, Unclear
@@ -30,6 +31,8 @@ _YES = Request("YES")
 def outcome_of(sentences: Sequence[Sentence], situation: Situation) -> Script:
     heard = [respelt(each, situation) for each in sentences]
     heard = heard if situation.is_asked else [each.without_soft_answers() for each in heard]
+    if any(clause.role == "YES" and not clause.has("unsure") for each in heard for clause in each.commands):
+        heard = [replace(each, clauses=None) if _may_be_chat(each) else each for each in heard]
     mail = _Mail([each for each in heard if not each.is_footer], situation)
     try:
         script = mail.decide()
@@ -44,6 +47,12 @@ def outcome_of(sentences: Sequence[Sentence], situation: Situation) -> Script:
         signature=[each.text for each in mail.unread if each in closing or (is_yes and not each.has("personal chat"))],
         why=[(each.text, mail.why(each)) for each in heard],
     )
+
+
+def _may_be_chat(sentence: Sentence) -> bool:
+    """Beside a plain yes, words such as "I'm back from holiday" must not call for a second one."""
+    roles = {it.role if it.has("unsure") else "" for it in sentence.commands}
+    return len(sentence.tokens) > 2 and bool(roles) and roles <= {"AWAY", "NAME", "TIMEZONE", "LANGUAGE", *TALK}
 
 
 class _Mail:

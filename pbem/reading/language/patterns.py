@@ -13,6 +13,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import product
+from types import SimpleNamespace
 from typing import Protocol
 
 from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, Token, tokenize
@@ -52,7 +53,8 @@ class Node:
     @cached_property
     def if_empty(self) -> list[Found]:
         """What it notes where it matches no token."""
-        return [found for _, found in self.match(_NoText(), 0)]
+        no_text = SimpleNamespace(tokens=[], holds=set(), memo={})
+        return [found for _, found in self.match(no_text, 0)]
 
 
 class Exact(Node):
@@ -118,9 +120,8 @@ class Repeat(Node):
         last: list[Match] = [(at, ())]
         matches = list(last)
         for _ in range(_MOST_REPEATS):
-            longer = (
-                (end, old + new) for start, old in last for end, new in self.part.match(text, start) if end > start
-            )
+            steps = ((start, old, match) for start, old in last for match in self.part.match(text, start))
+            longer = ((end, old + new) for start, old, (end, new) in steps if end > start)
             if not (last := list(dict.fromkeys(longer))[:_MOST_REPEATS]):
                 break
             matches += last
@@ -148,16 +149,6 @@ class Choice(Node):
             matches = list(dict.fromkeys([match for option in options for match in option.match(text, at)]))
             text.memo[id(self), at] = matches
         return matches
-
-
-class _NoText:
-    def __init__(self) -> None:
-        self.tokens: list[Token] = []
-        self.holds: set[str] = set()
-        self.memo: dict[tuple[int, int], list[Match]] = {}
-
-    def fill(self, slot: Slot, at: int) -> list[Match]:
-        return []
 
 
 _NOTHING = Mark(())
@@ -211,9 +202,8 @@ def _words(piece: str) -> Node:
     """A word with all its endings. An apostrophe or a hyphen makes two tokens of it."""
     if piece.isascii() and piece.isalpha():
         return Exact(piece.lower())
-    parts = [
-        ["", *maybe.split("|")] if maybe else (one or stem).split("|") for maybe, one, stem in _ENDING.findall(piece)
-    ]
+    found = _ENDING.findall(piece)
+    parts = [["", *maybe.split("|")] if maybe else (one or stem).split("|") for maybe, one, stem in found]
     spellings = [[Exact(token.text) for token in tokenize("".join(each), {})[0]] for each in product(*parts)]
     if not all(spellings):
         raise ValueError(f"{piece} is no word")

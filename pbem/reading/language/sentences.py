@@ -9,7 +9,7 @@ from itertools import takewhile
 from pbem.reading.language import footers
 from pbem.reading.language.matching import ORDERS, TALK, Clause, Matcher
 from pbem.reading.language.situation import Situation
-from pbem.reading.language.tokens import COMPANY, MONEY, NUMBER, QUOTES, Token, tidy
+from pbem.reading.language.tokens import QUOTES, Token, tidy
 from pbem.reading.language.vocabulary import KEYWORDS, classes_of, is_common_word, keywords_of, phrases
 from pbem.reading.message.marks import DOUBT, QUOTE
 from pbem.reading.message.tokens import TOKEN
@@ -281,9 +281,7 @@ class _Cutter:
 
 def _ends_talk(sentence: Sentence) -> bool:
     """Whether it is a command, a footer, or has the makings of an order or a correction."""
-    has_figures = any(
-        token.kind in (COMPANY, MONEY) or (token.kind == NUMBER and token.value) for token in sentence.tokens
-    )
+    has_figures = any(token.value for token in sentence.tokens)
     is_footer = footers.is_added_line(sentence.text, sentence.tokens) or footers.is_small_print(sentence.text)
     is_command = any(not clause.has("soft") and not clause.has("unsure") for clause in sentence.commands)
     return is_command or has_figures or is_footer or sentence.has("takes_back")

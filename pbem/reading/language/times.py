@@ -114,9 +114,8 @@ class Absence:
     def _written_day(self) -> str:
         """In the canonical form, which is English."""
         if self.any_month:
-            return f"the {self.day}" + {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}.get(
-                self.day, "th"
-            )
+            endings = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
+            return f"the {self.day}{endings.get(self.day, 'th')}"
         if self.month:
             return f"{self.day} {get_month_names('wide', locale='en')[self.month]} {self.year or ''}".strip()
         return "tomorrow" if self.weekday is None else str(get_day_names("wide", locale="en")[self.weekday])

@@ -83,9 +83,8 @@ def _classified(found: re.Match[str], companies: Mapping[str, str]) -> tuple[str
         return found[0], MONEY, str(round(float(found["thousands"].replace(",", ".")) * 1000))
     if found["number"] and not found["fraction"] and len(found["number"]) <= 9:
         digits = str(int(re.sub("[^0-9]", "", found["number"])))
-        is_money = found.string[: found.start()].endswith(tuple("$€£")) or _CURRENCY_AFTER.match(
-            found.string, found.end()
-        )
+        follows_a_sign = found.string[: found.start()].endswith(tuple("$€£"))
+        is_money = follows_a_sign or _CURRENCY_AFTER.match(found.string, found.end())
         return digits, MONEY if is_money else NUMBER, digits
     return _SAME_SIGN.get(found[0], found[0]), ADDRESS if found["address"] else SIGN, ""
 

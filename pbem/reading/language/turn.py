@@ -10,6 +10,7 @@ from pbem.engine.state import View
 from pbem.reading.language.reasons import Misread, Unclear
 
 TRADES, CARDS = ("SELL", "BUY"), ("RAISE", "LOWER")
+OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,10 @@ class Wish:
     @property
     def subject(self) -> tuple[str, str]:
         return self.verb, self.company
+
+    @property
+    def sort(self) -> str:
+        return "card" if self.verb in CARDS else "trade"
 
 
 def wishes_of(orders: Sequence[Order]) -> list[Wish]:
@@ -54,9 +59,8 @@ def orders_of(wishes: Sequence[Wish], view: View | None) -> list[Order]:
             continue
         earlier = trades_of(orders[-1]) if wish.is_fallback and orders else ()
         count = None if wish.size == "all" else _count(wish, view, orders[:-1] if earlier else orders)
-        trade = (
-            Buy(count or 1, wish.company, wish.limit) if wish.verb == "BUY" else Sell(count, wish.company, wish.limit)
-        )
+        terms = wish.company, wish.limit
+        trade = Buy(count or 1, *terms) if wish.verb == "BUY" else Sell(count, *terms)
         if earlier:
             orders[-1] = Plan((*earlier, trade))
         else:

@@ -8,7 +8,7 @@ from pbem.reading.commands import Command, Request, Said
 from pbem.reading.language.matching import ORDERS, Clause
 from pbem.reading.language.meaning import Clash, Meaning
 from pbem.reading.language.reasons import Misread
-from pbem.reading.language.sentences import Sentence
+from pbem.reading.language.sentences import Sentence, line_of
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.turn import drops_something, is_part_of, merged, sales_first, wishes_of, would_fail
 from pbem.reading.language.vocabulary import KEYWORDS
@@ -38,9 +38,8 @@ def orders_among(commands: Sequence[Command]) -> list[Order]:
 
 def as_commands(turn: Sequence[Order], waiting: Sequence[Order]) -> list[Command]:
     """What makes this the whole turn. Orders replace only their own kind, so a kind that goes needs a CANCEL."""
-    kinds_lost = {isinstance(each, Bid) for each in waiting if each != Pass()} - {
-        isinstance(each, Bid) for each in turn
-    }
+    kinds_kept = {isinstance(each, Bid) for each in turn}
+    kinds_lost = {isinstance(each, Bid) for each in waiting if each != Pass()} - kinds_kept
     return [Request("CANCEL"), *turn] if kinds_lost else list(turn)
 
 
@@ -72,34 +71,32 @@ def read_typed(sentences: Sequence[Sentence], situation: Situation, *, has_other
         alone = tuple(orders) if why is Misread.KEEPS_WAITING_ORDERS else ()
         return Typed([*requests, *(Said(line, each) for each in whole or [Pass()])], why, alone=alone)
 
+    def added_to(turn: Sequence[Order]) -> Typed:
+        return as_turn(sales_first(merged(turn, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
+
     if meaning.option or meaning.amendments:
         turns = meaning.amended_turns(orders, adds)
         if len(turns) > 1:
             return Typed([Said(line, _TRY)], Misread.CHOOSE, tuple(map(tuple, turns)))
-        loses = drops_something(situation.waiting, turns[0], _is_auction(situation))
-        return as_turn(turns[0], Misread.GUESSED if meaning.amendments or orders or loses else doubt)
+        is_plain_pick = not (meaning.amendments or orders or situation.waiting)
+        return as_turn(turns[0], doubt if is_plain_pick else Misread.GUESSED)
+    if situation.waiting and any(clause.has("afresh") for clause in clauses):
+        return Typed(said or [Said(line_of(sentences), Request("CANCEL"))], Misread.GUESSED)
     if orders and is_yes:
-        return as_turn(sales_first(merged(situation.draft, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
+        return added_to(situation.draft)
     if not orders or _TRY in commands or Request("CANCEL") in commands or (is_short_form and not has_other_text):
         return Typed(said, doubt)
     # A part of an open proposal, said again, does not drop the rest of it unasked.
     proposed = situation.draft if situation.is_asked else ()
     mends = is_part_of(orders, proposed) and drops_something(proposed, orders, False)
     if (adds or mends) and situation.turn and Pass() not in orders and (wishes_of(situation.turn) or situation.draft):
-        return as_turn(sales_first(merged(situation.turn, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
-    if drops_something(situation.waiting, orders, _is_auction(situation)):
-        if Pass() in orders:
-            return Typed(said, Misread.GUESSED)
-        return as_turn(
-            sales_first(merged(situation.waiting, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS
-        )
+        return added_to(situation.turn)
+    is_auction = situation.view is not None and situation.view.board.phase == "auction"
+    if drops_something(situation.waiting, orders, is_auction):
+        return Typed(said, Misread.GUESSED) if Pass() in orders else added_to(situation.waiting)
     if not is_short_form and (would_fail(orders, situation.view) or sales_first(orders, situation.view) != orders):
         return as_turn(sales_first(orders, situation.view), Misread.WOULD_FAIL)
     return Typed(said, doubt)
-
-
-def _is_auction(situation: Situation) -> bool:
-    return situation.view is not None and situation.view.board.phase == "auction"
 
 
 def _is_short_form(sentence: Sentence) -> bool:
@@ -136,11 +133,8 @@ def _has_a_loose_word(sentence: Sentence) -> bool:
     for before, clause in zip((None, *clauses), clauses, strict=False):
         if clause.role == "YES":
             return sentence.has_orders
-        if (
-            clause.role not in VERBS
-            or clause.role in (*ORDERS, "TRY", "CANCEL", "UNDO")
-            or clause.end - clause.start != 1
-        ):
+        is_one_word = clause.role in VERBS and clause.end - clause.start == 1
+        if not is_one_word or clause.role in (*ORDERS, "TRY", "CANCEL", "UNDO"):
             continue
         token = sentence.tokens[clause.start]
         is_alone = (len(clauses) == 1 and not sentence.ending) or ";" in sentence.text

@@ -51,9 +51,8 @@ def _names() -> dict[str, list[str]]:
         for code, zones in get_global("territory_zones").items():
             if code in locale.territories and (known := [zone for zone in zones if zone in keys]):
                 names[plain(locale.territories[code])] = known
-        names |= {
-            plain(data["city"]): [key] for key, data in locale.time_zones.items() if "city" in data and key in keys
-        }
+        cities = {key: data["city"] for key, data in locale.time_zones.items() if "city" in data}
+        names |= {plain(city): [key] for key, city in cities.items() if key in keys}
     placed = {zone for zones in get_global("territory_zones").values() for zone in zones}
     by_city = {plain(key.rpartition("/")[2]): [key] for key in sorted(keys, key=placed.__contains__)}
     names |= by_city | {plain(key): [key] for key in keys}

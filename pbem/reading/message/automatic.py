@@ -29,19 +29,11 @@ def _precedence(message: Message) -> str:
     return (headers.text(message, "Precedence") or headers.text(message, "X-Precedence")).lower()
 
 
-def bounce(message: Message) -> bool:
-    return bounces.is_bounce(message)
+def _auto_submitted(message: Message) -> str:
+    return plain(headers.text(message, "Auto-Submitted"))
 
 
-def our_own_mail(message: Message) -> bool:
-    return "X-PBEM-Kind" in message
-
-
-def auto_submitted(message: Message) -> bool:
-    return plain(headers.text(message, "Auto-Submitted")).partition(" ")[0] not in ("", "no")
-
-
-def auto_reply_header(message: Message) -> bool:
+def _has_auto_reply_header(message: Message) -> bool:
     names = ["X-Autoreply", "X-Autorespond", "X-Autoresponder"]
     if "Resent-From" not in message:  # Exchange marks what a rule redirects as it marks its absence notices
         names.append("X-MS-Exchange-Generated-Message-Source")
@@ -50,24 +42,12 @@ def auto_reply_header(message: Message) -> bool:
     )
 
 
-def list_mail(message: Message) -> bool:
+def _is_list_mail(message: Message) -> bool:
     is_bulk = _precedence(message) in ("bulk", "list", "junk", "auto_reply")
     return is_bulk or any(name in message for name in ("List-Id", "List-Post", "List-Unsubscribe"))
 
 
-def no_return_path(message: Message) -> bool:
-    return headers.takes_no_answer(message)
-
-
-def read_receipt(message: Message) -> bool:
-    return message.get_content_type() == "multipart/report"
-
-
-def automatic_subject(message: Message) -> bool:
-    return _subject_has(_ABSENCE, _ABSENCE_LABEL, message) or _responders_subject(message)
-
-
-def _responders_subject(message: Message) -> bool:
+def _has_responders_subject(message: Message) -> bool:
     return _subject_has(_RESPONDER, _RESPONDER_LABEL, message)
 
 
@@ -85,22 +65,20 @@ def _own_subject(message: Message) -> bool:
     return not (is_bare or headers.is_reply(message) or _ANSWERED_SUBJECT.search(subject))
 
 
-CHECKS: tuple[Check, ...] = (
-    bounce,
-    our_own_mail,
-    auto_submitted,
-    auto_reply_header,
-    list_mail,
-    no_return_path,
-    read_receipt,
-    automatic_subject,
-)
-_SURE_ONLY_IF: dict[Check, Check] = {
-    auto_submitted: lambda message: plain(headers.text(message, "Auto-Submitted")).startswith(
-        ("auto replied", "auto notified")
-    ),
-    list_mail: lambda message: _precedence(message) == "auto_reply",
-    automatic_subject: _responders_subject,
+CHECKS: dict[str, Check] = {
+    "bounce": bounces.is_bounce,
+    "our_own_mail": lambda message: "X-PBEM-Kind" in message,
+    "auto_submitted": lambda message: _auto_submitted(message).partition(" ")[0] not in ("", "no"),
+    "auto_reply_header": _has_auto_reply_header,
+    "list_mail": _is_list_mail,
+    "no_return_path": headers.takes_no_answer,
+    "read_receipt": lambda message: message.get_content_type() == "multipart/report",
+    "automatic_subject": lambda it: _subject_has(_ABSENCE, _ABSENCE_LABEL, it) or _has_responders_subject(it),
+}
+_SURE_ONLY_IF: dict[str, Check] = {
+    "auto_submitted": lambda message: _auto_submitted(message).startswith(("auto replied", "auto notified")),
+    "list_mail": lambda message: _precedence(message) == "auto_reply",
+    "automatic_subject": _has_responders_subject,
 }
 
 
@@ -113,10 +91,10 @@ class Signs(NamedTuple):
 
 def judge(message: Message, has_token: bool) -> Signs:
     doubt = None
-    for check in CHECKS:
+    for name, check in CHECKS.items():
         if check(message):
-            may_be_a_person = has_token or (check is automatic_subject and _own_subject(message))
-            if not may_be_a_person or check not in _SURE_ONLY_IF or _SURE_ONLY_IF[check](message):
-                return Signs(automatic=check.__name__)
-            doubt = doubt or check.__name__
+            may_be_a_person = has_token or (name == "automatic_subject" and _own_subject(message))
+            if not may_be_a_person or name not in _SURE_ONLY_IF or _SURE_ONLY_IF[name](message):
+                return Signs(automatic=name)
+            doubt = doubt or name
     return Signs(doubt=doubt)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from pbem.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
+from pbem.errors import HostError
 from pbem.reading.commands import NotAllowed, Request, Said
 from pbem.reading.language.arguments import GAME_NAME
 from pbem.referee.caller import Caller, Refusal, Refused
@@ -18,10 +19,6 @@ from pbem.referee.play.creating import new_table
 from pbem.referee.play.seats import give_seat
 from pbem.referee.transaction import Transaction
 from pbem.reports.pages import explain
-
-
-class HostError(Exception):
-    """The message is one line, fit to show."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +86,5 @@ def _check(tx: Transaction, setup: Setup, players: Sequence[tuple[str, str]]) ->
             raise HostError(f"{address} has asked for no more mail")
         for other_name, other_address in players[:at]:
             if address == other_address or name_key(name) == name_key(other_name):
-                raise HostError(
-                    f"two players have the same {'address' if address == other_address else 'name'}: {name} <{address}>"
-                )
+                shared = "address" if address == other_address else "name"
+                raise HostError(f"two players have the same {shared}: {name} <{address}>")

@@ -95,9 +95,8 @@ def _move(tx: Transaction, old: str, new: str) -> bool:
         return False
     move(tx, old, new)
     for table in tx.tables_of(new):
-        told = select(func.max(Bulletin.number)).where(
-            Bulletin.game_id == table.game.id, Bulletin.kind == Told.RESTORED
-        )
+        news = Bulletin.game_id == table.game.id, Bulletin.kind == Told.RESTORED
+        told = select(func.max(Bulletin.number)).where(*news)
         if (number := tx.session.exec(told).one()) and (member := table.member(new)) and table.has_begun:
             member.heard = number - 1
             finish(tx, [CatchUp(table.game.id, member.id)])

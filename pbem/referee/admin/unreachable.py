@@ -39,9 +39,8 @@ def _tell(tx: Transaction, known: Unreachable, table: Table) -> Changes:
 
 
 def _who_hears(tx: Transaction, table: Table) -> str | None:
-    players = sorted(
-        table.players, key=lambda each: (each.address != table.game.organiser, each.control != Control.PERSON)
-    )
+    organiser = table.game.organiser
+    players = sorted(table.players, key=lambda each: (each.address != organiser, each.control != Control.PERSON))
     return next((each.address for each in players if each.address and tx.is_reachable(each.address)), None)
 
 

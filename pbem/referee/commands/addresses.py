@@ -76,9 +76,8 @@ def move(tx: Transaction, old: str, new: str) -> None:
         .where(col(Game.status).not_in(OPEN))
         .except_(select(Member.game_id).where(Member.address == new))
     )
-    tx.session.exec(
-        update(Member).where(col(Member.address) == old, col(Member.game_id).in_(finished)).values(address=new)
-    )
+    old_seats = col(Member.address) == old, col(Member.game_id).in_(finished)
+    tx.session.exec(update(Member).where(*old_seats).values(address=new))
     move_score(tx, old, new)
 
 

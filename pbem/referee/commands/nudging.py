@@ -20,9 +20,8 @@ def on_nudge(caller: Caller, name: str) -> Changes:
     if is_away(table, member, tx.now):
         raise Refusal(Why.ON_A_BREAK)
     member.nudged_at, member.nudge_is_due = when_free(tx, table, member).wakes_at(tx.now), True
-    return [
-        note(Told.NUDGE_WAITS if member.nudged_at > tx.now else Told.NUDGE_SENT, guest=_label(caller, member, name))
-    ]
+    kind = Told.NUDGE_WAITS if member.nudged_at > tx.now else Told.NUDGE_SENT
+    return [note(kind, guest=_label(caller, member, name))]
 
 
 def _label(caller: Caller, member: Member, typed: str) -> str:

@@ -95,9 +95,8 @@ def _learnt(tx: Transaction, lost: _Lost) -> Token:
     alike = select(Token.offer).where(Token.game_id == table.game.id, Token.address == address, Token.step == step)
     for offer in (None, *filter(None, tx.session.exec(alike))) if step == table.step else ():
         if is_as_then(token, table, Offer.from_json(offer) if offer else None):
-            return Token(
-                token=token, address=address, game_id=table.game.id, step=step, offer=dict(offer) if offer else None
-            )
+            asked = dict(offer) if offer else None
+            return Token(token=token, address=address, game_id=table.game.id, step=step, offer=asked)
     return Token(token=token, address=address, game_id=table.game.id, step=LOST + step)
 
 

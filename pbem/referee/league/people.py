@@ -21,9 +21,8 @@ def companions(tx: Transaction, address: str) -> dict[str, str]:
     tx.session.flush()
     played = select(Member.game_id).join(Game).where(Member.role == Role.PLAYER, ~col(Game.is_practice))
     played = played.where(col(Game.opened_at).is_not(None)).order_by(col(Member.id).desc()).limit(_LATEST_GAMES)
-    games = [
-        each for own in (Member.address, Member.counts_for) for each in tx.session.exec(played.where(own == address))
-    ]
+    columns = Member.address, Member.counts_for
+    games = [each for column in columns for each in tx.session.exec(played.where(column == address))]
     players = select(ADDRESS, NAME).where(Member.role == Role.PLAYER)
     found = tx.session.exec(players.where(col(Member.game_id).in_(games)).order_by(col(Member.game_id)))
     return {each: name for each, name in found if each}

@@ -21,9 +21,8 @@ def invitation(tx: Transaction, table: Table, address: str, *notes: Note) -> Sen
     facts = {"question": "seat", "old": shown(seat.name)} if seat else _about_the_lobby(tx, table, address)
     own = tx.reader(address).language
     others = [_offer_of(tx, code) for code in LANGUAGES if code != own]
-    return Send(
-        address, "confirm", "confirm", table.game.id, facts, (*notes, *rhythm_notes(table), *others), INVITATION
-    )
+    notes = (*notes, *rhythm_notes(table), *others)
+    return Send(address, "confirm", "confirm", table.game.id, facts, notes, INVITATION)
 
 
 def _about_the_lobby(tx: Transaction, table: Table, reader: str) -> dict[str, Any]:

@@ -70,9 +70,8 @@ def vacate(tx: Transaction, table: Table, player: Member) -> None:
     table.change_delays(remove=table.delays(*HOLIDAYS, of=player))
     _clear(player, but=("missed",))
     if was_organiser:
-        people = sorted(
-            (each for each in table.players if each.address), key=lambda each: each.control != Control.PERSON
-        )
+        people = [each for each in table.players if each.address]
+        people.sort(key=lambda each: each.control != Control.PERSON)
         table.game.organiser = people[0].address if people else None
 
 

@@ -41,9 +41,8 @@ def take_back(table: Table, player: Member, now: datetime) -> None:
         table.players[seat].bot_moves -= 1
     player.own_moves, player.undo_year = player.own_moves and player.own_moves - 1, board.year
     player.turn_date = None
-    table.change_delays(
-        add=[Delay(Cause.UNDO, now, game.deadline_at or now, now, each.seat) for each in table.awaited()]
-    )
+    promised = game.deadline_at or now
+    table.change_delays(add=[Delay(Cause.UNDO, now, promised, now, each.seat) for each in table.awaited()])
     game.turns = json.dumps(json.loads(game.turns)[:turn])
     for member in table.members:
         if (seen := table.seen_by(member)) and seen > table.place:

@@ -63,8 +63,9 @@ def deed_options(passage: Passage, verb: str, company: str) -> list[Option[int |
     if view is None or company in passage.mentions:
         return options
     if verb == "BUY" or (view.holding(company) if verb == "SELL" else company in view.hand):
+        about = passage.all_tags | state | _crossed(f"holds={view.holding(company) > 0}", passage.all_words)
         for at in passage.tagged("everything", "rest_stands", "card"):
-            options.append(Option(at, f"{verb} of all", passage.around(at) | passage.all_tags | state))
+            options.append(Option(at, f"{verb} of all", passage.around(at) | about))
     if any(each.company == company for each in waiting):
         turned = (
             {each for each in with_state if each.startswith("has")}
@@ -80,9 +81,8 @@ def deed_options(passage: Passage, verb: str, company: str) -> list[Option[int |
 def _references(passage: Passage, wish: Wish) -> list[int]:
     """The words that may speak of a waiting order by its kind or its place, as "the sale" and "the last one" do."""
     waiting = wishes_of(passage.situation.turn)
-    places = [
-        name for name, at in (("first", 0), ("second", 1), ("third", 2), ("last", -1)) if wish in waiting[at:][:1]
-    ]
+    ordinals = {"first": 0, "second": 1, "third": 2, "last": -1}
+    places = [name for name, at in ordinals.items() if wish in waiting[at:][:1]]
     return passage.tagged({"BUY": "purchase", "SELL": "sale"}.get(wish.verb, "card"), *places)
 
 
@@ -90,25 +90,22 @@ def stay_options(passage: Passage, wish: Wish, added: Collection[tuple[str, str]
     """Does this waiting order stay? That rests on what is said of it or of the others, and on what is added."""
     waiting = wishes_of(passage.situation.turn)
     named, meant = passage.mentions.get(wish.company, []), _references(passage, wish)
-    sort = "card" if wish.verb in CARDS else "trade"
     if named:
         has_twin = sum(each.company == wish.company for each in waiting) > 1
-        state = f"named {sort} twin={has_twin}"
+        state = f"named {wish.sort} twin={has_twin}"
         features = set().union(*map(passage.around, named)) | passage.close(state, named) | passage.close("both", meant)
         features |= passage.close(wish.verb, named)
     else:
         is_new = bool(passage.mentions.keys() - {each.company for each in waiting})
-        is_only = sum((each.verb in CARDS) == (sort == "card") for each in waiting) == 1
-        state = f"unnamed {sort} new={is_new} only={is_only}"
-        others = {
-            at for each in waiting for at in (*passage.mentions.get(each.company, ()), *_references(passage, each))
-        }
+        is_only = sum(each.sort == wish.sort for each in waiting) == 1
+        state = f"unnamed {wish.sort} new={is_new} only={is_only}"
+        others = {at for each in waiting for at in passage.mentions.get(each.company, ())}
+        others |= {at for each in waiting for at in _references(passage, each)}
         features = passage.close("meant", meant) | passage.close("other", () if meant else others)
-        features |= _crossed(f"unnamed named={bool(passage.mentions)}", passage.all_words) | _crossed(
-            "unnamed", passage.whole
-        )
+        features |= _crossed(f"unnamed named={bool(passage.mentions)}", passage.all_words)
+        features |= _crossed("unnamed", passage.whole)
     ways = {
-        f"added {verb == wish.verb} {company == wish.company} {(verb in CARDS) == (sort == 'card')}"
+        f"added {verb == wish.verb} {company == wish.company} {(verb in CARDS) == (wish.verb in CARDS)}"
         for verb, company in added
     }
     for way in ways or ["nothing added"]:
@@ -135,9 +132,8 @@ def _link(passage: Passage, at: int, number_at: int, state: str) -> frozenset[st
     if at == UNNAMED or not passage.words[at].company:
         return frozenset({*features, f"unnamed, others={bool(passage.mentions)}"})
     company = passage.words[at].company
-    at = min(
-        passage.mentions[company], key=lambda each: (each != at and abs(each - number_at) > 2, abs(each - number_at))
-    )
+    distances = {each: abs(each - number_at) for each in passage.mentions[company]}
+    at = min(distances, key=lambda each: (each != at and distances[each] > 2, distances[each]))
     between = range(min(at, number_at) + 1, max(at, number_at))
     side = "before" if number_at < at else "after"
     in_way = {passage.text(each) for each in between} & {*MARKS, "#company", "#count", "#amount"}
@@ -212,9 +208,8 @@ def amount_options(passage: Passage, at: int) -> list[Option[bool]]:
 
 def rebid_options(passage: Passage, old: Bid, amounts: Sequence[int]) -> list[Option[Bid]]:
     """What becomes of a waiting bid? `amounts` are those that seem to be offers."""
-    options = [
-        Option(Bid(tuple(amounts)) if amounts else old, "rebid whole", passage.whole | {f"{len(amounts)} given"})
-    ]
+    whole = Bid(tuple(amounts)) if amounts else old
+    options = [Option(whole, "rebid whole", passage.whole | {f"{len(amounts)} given"})]
     for name, factor in (("halved", 0.5), ("doubled", 2)):
         options.append(Option(Bid(tuple(int(each * factor) for each in old.amounts)), f"rebid {name}", passage.whole))
     for at, number in passage.numbers:

@@ -45,7 +45,7 @@ def corrected(orders: Sequence[Order], sentences: Sequence[Sentence], situation:
     closing = under_name(sentences)
     own = [each for each in sentences if each not in closing]
     unread = [each for each in own if each.clauses is None]
-    last = max(at for at, each in enumerate(own) if each.commands)
+    last = max((at for at, each in enumerate(own) if each.commands), default=0)
     if not any(each.speaks_of_orders or each.has(_AMENDING) for each in unread):
         return list(orders)
     takes_back = any(each.has("takes_back") for each in unread)

@@ -12,18 +12,20 @@ from pbem.reading.language.guesses.passage import LARGEST_COUNT, Passage
 from pbem.reading.language.guesses.weights import Option, T, best, chances, table
 from pbem.reading.language.reasons import Unclear
 from pbem.reading.language.sentences import closing_of
-from pbem.reading.language.turn import CARDS, TRADES, Wish, orders_of, sales_first, wishes_of
+from pbem.reading.language.turn import CARDS, OPPOSITE, TRADES, Wish, orders_of, sales_first, wishes_of
 from pbem.statuses import Status
 from pbem.verbs import VERBS
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
-_TO_AMEND, _TO_OFFER = 0.55, 0.7
+_TO_AMEND, _TO_OFFER = 0.4, 0.6
 """The least chance of an amendment, and of each order of a new turn. Below it, nothing is offered."""
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM, _TOPICS_FROM = 0.15, 0.2, 0.08
 MAY_BEAR, SURELY_BEARS = 0.15, 0.7
 _DOUBTS = {"takes_back", "condition", "afresh"}
-_OPPOSITE = {"BUY": "SELL", "SELL": "BUY", "RAISE": "LOWER", "LOWER": "RAISE"}
+_VERB_CLASSES = {"BUY": "buy_word", "SELL": "sell_word", "RAISE": "up_word", "LOWER": "down_word"}
+_LOOSE_END = 0.6
+"""What each loose end leaves of a turn's chance."""
 
 
 def kind_of(passage: Passage, *, or_runner_up: bool = True) -> str:
@@ -54,12 +56,14 @@ def _fits(kind: str, status: Status | None) -> bool:
 def bearing(passage: Passage) -> float:
     """The chance that the unmatched words change the matched commands.
 
-    Above the signature, a retraction, a condition, a quotation, a company or an amount always may.
+    Above the signature, a retraction, a condition, a quotation, a company, an amount or a short denial always may.
     """
     closing = closing_of(passage.sentences)
     body = Passage([it for it in passage.sentences if it not in closing], passage.situation) if closing else passage
     unread = [word for word in body.words if not word.is_matched]
     is_plain = any(word.tags & _DOUBTS or word.text in ('"', "#company", "#amount") for word in unread)
+    short = (each for each in body.sentences if each.clauses is None and len(each.tokens) <= 4)
+    is_plain = is_plain or any(each.has("negation") for each in short)
     return max(chances(choices.bearing_options(passage))[True], MAY_BEAR if is_plain else 0)
 
 
@@ -81,14 +85,30 @@ def likeliest_turn(passage: Passage, to_offer: float = _TO_OFFER) -> list[Order]
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT) if wishes or bid else 0
     least = _TO_AMEND if waiting else to_offer ** (len(wishes) + len(bid))
-    if chance < least or (view and any(_is_absurd(it, view) for it in wishes)):
+    if chance * _LOOSE_END ** _loose_ends(passage, wishes, bid) < least or (view and _is_absurd(wishes, view)):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
 
 
-def _is_absurd(wish: Wish, view: View) -> bool:
-    is_below_all_prices = wish.limit is not None and wish.limit < min(view.board.rules.share_prices)
-    return is_below_all_prices or (wish.verb == "SELL" and not view.holding(wish.company))
+def _loose_ends(passage: Passage, wishes: Sequence[Wish], bid: Sequence[Order]) -> int:
+    """The signs that a turn is only a part of what the mail says."""
+    waiting = wishes_of(passage.situation.turn)
+    known = [*wishes, *waiting]
+    figures = {1, *(it for each in known for it in (each.number, each.limit))}
+    verbs = {verb for verb, words in _VERB_CLASSES.items() if passage.tagged(words)}
+    is_all_meant = not passage.tagged("takes_back", "swaps", "negation", "keep_word", "but")
+    lacks_a_company = is_all_meant and not passage.mentions.keys() <= {each.company for each in known}
+    lacks_a_number = is_all_meant and not bid and any(number not in figures for _, number in passage.numbers)
+    lacks_a_verb = is_all_meant and not bid and not verbs <= {each.verb for each in known}
+    replaces_nothing = bool(waiting and passage.tagged("swaps", "afresh")) and set(waiting) <= set(wishes)
+    return lacks_a_company + lacks_a_number + lacks_a_verb + replaces_nothing + (not wishes and not bid)
+
+
+def _is_absurd(wishes: Sequence[Wish], view: View) -> bool:
+    subjects, least = {each.subject for each in wishes}, min(view.board.rules.share_prices)
+    sells_nothing = any(verb == "SELL" and not view.holding(company) for verb, company in subjects)
+    cancels_out = any(verb in CARDS and (OPPOSITE[verb], company) in subjects for verb, company in subjects)
+    return sells_nothing or cancels_out or any((each.limit or least) < least for each in wishes)
 
 
 def turn_or_nothing(passage: Passage, to_offer: float = _TO_OFFER) -> list[Order] | None:
@@ -159,10 +179,10 @@ class _Guess:
         options = choices.deed_options(self.passage, verb, company)
         if len(options) == 1:
             return None
-        found, opposite = chances(options), chances(choices.deed_options(self.passage, _OPPOSITE[verb], company))
+        found, opposite = chances(options), chances(choices.deed_options(self.passage, OPPOSITE[verb], company))
         against = found.pop(None)
         at = max(found, key=found.__getitem__) or 0
-        if opposite.get(at, 0) > found[at] and (_OPPOSITE[verb], company) in new_slots(self.passage):
+        if opposite.get(at, 0) > found[at] and (OPPOSITE[verb], company) in new_slots(self.passage):
             return None
         return self._take({None: against, at: 0 if self.passage.is_denied(at) else 1 - against})
 

@@ -81,7 +81,7 @@ class Passage:
         return range(at + step, end, step)
 
     def is_denied(self, at: int) -> bool:
-        """Whether the company or amount at this place follows words such as "don't buy"."""
+        """Whether the company or amount at this place follows words such as "don't buy" or "Bob sells"."""
         before = frozenset[str]().union(*(self.words[each].tags for each in self.span(at, -1, MARKS)[:5]))
         return "denial" in before and before.isdisjoint(("top", "bottom", "but", "condition"))
 
@@ -138,9 +138,8 @@ class Passage:
             features = self.near(at) | self._nearest_verb(at, -1) | self._nearest_verb(at, 1)
             features |= self.bag("clause-", self.span(at, -1, MARKS)) | self.bag("clause+", self.span(at, 1, MARKS))
             features |= self.bag("before", before[:12]) | self.bag("after", after[:12])
-            features |= self.tags("earlier", range(before.stop + 1)) | self.tags(
-                "later", range(at + 1, len(self.words))
-            )
+            features |= self.tags("earlier", range(before.stop + 1))
+            features |= self.tags("later", range(at + 1, len(self.words)))
             others = [each for places in self.mentions.values() for each in places]
             features.add(f"among:{any(each < at for each in others)} {any(each > at for each in others)}")
             if after.stop < len(self.words):
