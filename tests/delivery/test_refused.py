@@ -64,6 +64,7 @@ def bounce(world, mail, status, diagnostic):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", OUR_TROUBLE)
 def test_a_refusal_of_everything_costs_nobody_a_turn_and_the_host_hears_of_it(world, relay, case):
     stage, reply = OUR_TROUBLE[case]
@@ -217,6 +218,7 @@ def test_a_private_authority_without_key_usage_is_trusted_under_strict_defaults(
             make_world(smtp=relay.settings).server.sender.carrier.open()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_token_column", [True, False])
 def test_mail_that_is_accepted_and_then_blocked_is_sent_again_and_holds_the_deadline(world, relay, has_token_column):
     world.start()
@@ -308,6 +310,7 @@ def test_they_are_also_believed_when_the_relay_passes_them_on(world, relay, word
     assert unreachable(world) == [BOB, CY]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("names", "given_up"), [("Ann Bob Cy", [BOB, CY]), ("Bob Cy", [])])
 def test_whatever_a_bounce_says_little_is_sent_again(world, relay, names, given_up):
     bob = world.start(names)[-2]

@@ -27,6 +27,7 @@ def gets_a_receipt_at_once(relay, player):
     return (relay.received[-1].to, relay.received[-1].kind) == (player.address, "receipt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["status", "help", "bid 60", "bid 99999"])
 def test_one_players_flood_delays_no_other_and_leaves_a_short_queue(world, relay, text):
     ann, _ = world.start()

@@ -72,6 +72,7 @@ def written(draw):
     return orders, draw(st.sampled_from(["{}", "Hi all,\n\n{}\n\nGood luck to Bob!"])).format(text)
 
 
+@pytest.mark.slow
 @settings(max_examples=300, phases=[Phase.generate])
 @given(written(), st.sampled_from(sorted(CLIENTS)), st.integers(0, 999))
 def test_orders_read_back_the_same(orders_and_text, client, number):

@@ -236,6 +236,7 @@ SPLINTERS = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(
     st.sampled_from(sorted(EXPECTED)),

@@ -44,6 +44,7 @@ def wander(world, seed, moves):
         assert replay(table.record).states[-1].board == table.board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_nothing_raises_no_game_hangs_and_all_fall_silent_in_the_end(make_world, seed):
     wander(make_world(organisers=["*"], limits={"stranger_answers_per_day": 99}), seed, 80)

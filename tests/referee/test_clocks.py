@@ -67,6 +67,7 @@ def is_day(moment, zone):
     return 8 <= moment.astimezone(zone).hour < 22
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pace", ["turn", "together"])
 def test_five_friends_around_the_world_play_from_new_to_a_winner(make_world, pace):
     world = make_world(start=datetime(2026, 3, 24, 19, tzinfo=UTC), organisers=["ann@example.com"])

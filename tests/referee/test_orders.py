@@ -258,6 +258,7 @@ def test_the_last_mail_has_the_ranking_the_seed_and_the_record(world):
     assert players[0].replies("pass").kind == "error"
 
 
+@pytest.mark.slow
 @settings(max_examples=5, phases=[Phase.generate])
 @given(st.binary(min_size=32, max_size=32), st.integers(2, 4))
 def test_both_paces_give_the_same_result_from_the_same_orders(tmp_path_factory, seed, size):

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from openskill.models import BradleyTerryFull
 
 from pbem.engine.record import replay
@@ -27,6 +28,7 @@ def play_slowly(world, players, game, until="over"):
         assert player.replies(prompt.examples[0], prompt).kind != "error"
 
 
+@pytest.mark.slow
 def test_three_games_end_on_the_right_league_table(make_world):
     world = make_world(organisers=["ann@example.com"])
     players = [world.player(name, f"{name[:3].lower()}@example.com", zone) for name, zone in ZONES.items()]

@@ -18,6 +18,7 @@ def set_hints(world, hints):
         tx.table(world.table().game.id).game.hints = hints
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "pace", "cash", "hints"),
     [

@@ -20,7 +20,7 @@ from tests.support.samples import LONG_NAMES
 KEPT_BY_MAIL_PROGRAMS = "html head meta title style body div table tbody tr td th p h1 h2 b a span br ul li img"
 
 
-@pytest.fixture(params=[("en", 2), ("fr", 2), ("fr", 12)], ids=str)
+@pytest.fixture(params=[("en", 2), ("fr", 2), pytest.param(("fr", 12), marks=pytest.mark.slow)], ids=str)
 def mails(request):
     return every_kind(*request.param)
 
