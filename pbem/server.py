@@ -166,7 +166,7 @@ class Server:
             return False
         is_mail_next = mail_at and not (timer_is_due and timer_at and timer_at < mail_at)
         with self._attempts.counted(self.now()) if is_mail_next else nullcontext():
-            has_worked = self.referee.step(read_up_to)
+            has_worked = self.referee.step(read_up_to if timer_is_due else None)
         if has_worked:
             self.sender.wake.set()
         return has_worked
@@ -211,8 +211,7 @@ class Server:
                 if cause(error) != self._fault:
                     log.error("cannot go on for now: %s", cause(error))
                 self._fault, is_busy = cause(error), False
-            if not is_busy:
-                self._wake.wait(1)
+            self._wake.wait(0.001 if is_busy else 1)  # the short wait lets the sender go first
         with suppress(DBAPIError):
             if not self._was_down:
                 with self.database.transaction() as session:

@@ -24,6 +24,23 @@ def orders_in(stored: str | None) -> tuple[Order, ...] | None:
     return None if stored is None else tuple(map(parse_order, stored.splitlines()))
 
 
+def _decides(player: Member, board: Board) -> bool:
+    """Whether a person plays the seat, and has a real choice. Anyone can tell that from the board."""
+    if player.control != Control.PERSON:
+        return False
+    seat = player.seat or 0
+    if board.phase == "auction":
+        return board.cash[seat] > board.rules.auction.minimum
+    if board.cards[seat]:
+        return True
+    companies = sum(bool(shares[seat]) for shares in board.shares.values())
+    if board.phase == "final":
+        return companies > 1
+    # Where others trade first, their sales may bring any price down.
+    prices = map(board.buy_price, board.shares) if board.yet_to_play[0] == seat else board.rules.share_prices
+    return companies > 0 or any(price and price <= board.cash[seat] for price in prices)
+
+
 @dataclass
 class Table:
     """A game with its members."""
@@ -108,7 +125,7 @@ class Table:
         rest = [players[seat] for seat in board.yet_to_play]
         if self.game.pace != "turn" or board.phase == "auction":
             return rest
-        if self.is_final_round_in_turns and self._decides(rest[0]):
+        if self.is_final_round_in_turns and _decides(rest[0], board):
             return [rest[0], *takewhile(lambda player: not player.market_held, rest[1:])]
         return rest[:1]
 
@@ -122,31 +139,18 @@ class Table:
 
     def awaited(self) -> list[Member]:
         asked = self.up()
+        if not asked:
+            return []
+        board = self.board
         if self.is_final_round_in_turns:
-            later = (self.players[seat] for seat in self.board.yet_to_play[len(asked) :])
+            later = (self.players[seat] for seat in board.yet_to_play[len(asked) :])
             asked += [player for player in later if not player.market_held]
-        return [each for each in asked if self._decides(each) and not for_phase(each, self.board.phase).is_ready]
+        return [each for each in asked if not for_phase(each, board.phase).is_ready and _decides(each, board)]
 
     @property
     def is_ready(self) -> bool:
         """Whether the orders of those who are up can run."""
         return {player.id for player in self.awaited()}.isdisjoint(player.id for player in self.up())
-
-    def _decides(self, player: Member) -> bool:
-        """Whether a person plays the seat, and has a real choice. Anyone can tell that from the board."""
-        if player.control != Control.PERSON:
-            return False
-        board, seat = self.board, player.seat or 0
-        if board.phase == "auction":
-            return board.cash[seat] > board.rules.auction.minimum
-        if board.cards[seat]:
-            return True
-        companies = sum(bool(shares[seat]) for shares in board.shares.values())
-        if board.phase == "final":
-            return companies > 1
-        # Where others trade first, their sales may bring any price down.
-        prices = map(board.buy_price, board.shares) if board.yet_to_play[0] == seat else board.rules.share_prices
-        return companies > 0 or any(price and price <= board.cash[seat] for price in prices)
 
     def owing(self) -> list[Member]:
         """Those awaited who have sent nothing."""

@@ -4,7 +4,10 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from pbem.engine.happenings import Happening
 from pbem.engine.orders import Order, parse_order
@@ -59,7 +62,13 @@ def rules_in(stored: str) -> Rules:
     return stored_rules(json.loads(stored))
 
 
-@lru_cache(maxsize=32)
+def _size(kept: list[_Latest]) -> int:
+    """In turns, by the end of the game."""
+    board = kept[0].position.state.board
+    return board.rules.years * len(board.cash)
+
+
+@cached(LRUCache(maxsize=4000, getsizeof=_size), lock=Lock())
 def _kept(seed: str, rules: str, players: int) -> list[_Latest]:
     """The game's opening, and then its latest position."""
     game = replay(Record(bytes.fromhex(seed), rules_in(rules), ("",) * players))

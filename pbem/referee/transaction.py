@@ -1,6 +1,6 @@
 """One database transaction, with the time, the host's settings, and the games and people loaded so far."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -20,8 +20,13 @@ from pbem.statuses import OPEN, Role, Status
 from pbem.store.marks import unreachable
 from pbem.store.tables import Game, Member, Person
 
-_GAME_WITH_MEMBERS = (
-    select(Game, Member).outerjoin(Member).where(col(Game.id) == bindparam("game")).order_by(col(Member.id))
+_GAME_WITH_PEOPLE = (
+    select(Game, Member, Person)
+    .select_from(Game)
+    .outerjoin(Member)
+    .outerjoin(Person, col(Person.address) == Member.address)
+    .where(col(Game.id) == bindparam("game"))
+    .order_by(col(Member.id))
 )
 _THEIR_GAMES = (
     select(Game.key, Game.id, Member.role, Game.status)
@@ -30,7 +35,6 @@ _THEIR_GAMES = (
     .order_by(col(Game.id))
 )
 _PERSON = select(Person).where(col(Person.address) == bindparam("address"))
-_PEOPLE = select(Person).where(col(Person.address).in_(bindparam("addresses", expanding=True)))
 
 
 @dataclass
@@ -48,8 +52,9 @@ class Transaction:
         if self.reviews and game_id in self.reviews.games:
             raise UnderReview(game_id)
         if game_id not in self.tables:
-            rows = self.session.exec(_GAME_WITH_MEMBERS, params={"game": game_id}).all()
-            self.tables[game_id] = Table(rows[0][0], [member for _, member in rows if member is not None])
+            rows = self.session.exec(_GAME_WITH_PEOPLE, params={"game": game_id}).all()
+            self.tables[game_id] = Table(rows[0][0], [member for _, member, _ in rows if member is not None])
+            self._people = {person.address: person for _, _, person in rows if person} | self._people
         return self.tables[game_id]
 
     def review(self, table: Table) -> Review:
@@ -85,11 +90,6 @@ class Transaction:
                 return None
             self._people[address] = person
         return self._people[address]
-
-    def load_people(self, addresses: Iterable[str]) -> None:
-        """One query is quicker than one for each."""
-        if missing := [address for address in addresses if address not in self._people]:
-            self._people |= {each.address: each for each in self.session.exec(_PEOPLE, params={"addresses": missing})}
 
     def person(self, address: str) -> Person:
         person = self.known(address)

@@ -37,6 +37,7 @@ class Language:
         self.money = lru_cache(maxsize=1024)(self._money)
         self._written = lru_cache(maxsize=256)(self._write)
         self.gettext = lru_cache(maxsize=2048)(self.catalogue.gettext)
+        self.command = lru_cache(maxsize=1024, typed=True)(self._command)
         self.keyword = lru_cache(maxsize=1024)(self._keyword)
 
     def _number(self, number: int) -> str:
@@ -61,7 +62,7 @@ class Language:
         otherwise = f" {self.keyword('ELSE')}"
         return text.translate(self._inner_marks).replace(f"{otherwise} ", f"{otherwise}\xa0").join(self._marks)
 
-    def command(self, command: object) -> str:
+    def _command(self, command: object) -> str:
         verb, _, rest = str(command).partition(" ")
         if verb not in VERBS or VERBS[verb].argument not in OWN_WORDS:
             rest = rest if self.locale.language == "en" else _ENGLISH_DAY.sub(r"\1", rest)

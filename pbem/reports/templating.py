@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, MutableMapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal
@@ -140,7 +140,8 @@ class Templates:
         environment.globals |= {"chapters": news.chapters, "rulebook": rulebook, "draft_of": drafts.draft_of}
         environment.globals |= {"clauses": plans.clauses, "language": language.code, "verbs": VERBS}
         environment.globals["ui"] = self._macros(environment, "ui.j2")
-        environment.globals["say"] = self._macros(environment, "parts/phrases.j2")
+        say = environment.globals["say"] = self._macros(environment, "parts/phrases.j2")
+        say.order = lru_cache(maxsize=256, typed=True)(say.order)  # every mail names the same few commands
         environment.globals["plans"] = self._macros(environment, "parts/plans.j2")
 
         @cache

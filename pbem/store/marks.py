@@ -3,7 +3,6 @@
 import logging
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from pbem.store.tables import Alert, Mark, Person, Tally, Unreachable
@@ -28,7 +27,7 @@ ENDED_SINCE_BACKUP = "ended_since_backup"
 CATCHING_UP = "catching_up"
 """The time of a restore, until the mail since its backup has been handled again. Only alerts are sent meanwhile."""
 
-_UNREACHABLE = select(Unreachable).where(col(Unreachable.address) == bindparam("address"))
+_IS_UNREACHABLE = "SELECT 1 FROM unreachable WHERE address = ?"
 
 
 def get_mark(session: Session, name: str) -> str | None:
@@ -85,4 +84,5 @@ def mark_reachable(session: Session, address: str) -> None:
 
 
 def unreachable(session: Session, address: str) -> Unreachable | None:
-    return session.exec(_UNREACHABLE, params={"address": address}).first()
+    is_listed = session.connection().exec_driver_sql(_IS_UNREACHABLE, (address,)).first()  # quicker, as few are
+    return session.get(Unreachable, address) if is_listed else None

@@ -15,7 +15,8 @@ from tests.support.world import World
 GAMES = 6
 FIRST_RELEASE = {(5, "prompt"): 4.0, (5, "receipt"): 0.95, (12, "prompt"): 4.25, (12, "receipt"): 0.92}
 """What this benchmark measures for the first release, in plain mails: the median of three runs."""
-ALLOWED = {"prompt": 1.5, "receipt": 1}
+ALLOWED = {"prompt": 1.5, "receipt": 1.2}
+"""Unlike the first release's, a prompt holds suggested turns, and a receipt a trial of the orders."""
 
 
 def _plain_mail():

@@ -132,7 +132,7 @@ def drops_something(waiting: Sequence[Order], new: Sequence[Order], is_auction: 
 def sales_first(orders: Sequence[Order], view: View | None) -> list[Order]:
     """With the sales moved to the front, if a purchase is short of their cash."""
     moved = sorted(orders, key=lambda order: not isinstance(order, Bid | Sell))
-    if view is None or _shares_unpaid(moved, view) >= _shares_unpaid(orders, view):
+    if view is None or moved == list(orders) or _shares_unpaid(moved, view) >= _shares_unpaid(orders, view):
         return list(orders)
     return moved
 
@@ -144,7 +144,7 @@ def _shares_unpaid(orders: Sequence[Order], view: View) -> int:
 
 def would_fail(orders: Sequence[Order], view: View | None) -> bool:
     """Whether a trade is sure to move no share. Prices are sure only where nobody trades first."""
-    if view is None or view.board.phase == "final":
+    if view is None or view.board.phase == "final" or not any(map(trades_of, orders)):
         return False
     is_next = view.board.phase == "market" and view.board.yet_to_play[0] == view.seat
     stops = (each for each in _stops(orders, view) if not each.done and each.order in orders)

@@ -62,7 +62,7 @@ def keep(caller: Caller, orders: Sequence[Order]) -> Changes:
     bid, market = by_kind(orders, table.board.phase)
     open_kind = bid if table.board.phase == "auction" else market
     changes: Changes = []
-    is_first_answer = table.is_owing(player) and not for_phase(player, table.board.phase).written_at
+    is_first_answer = not for_phase(player, table.board.phase).written_at and table.is_owing(player)
     if is_first_answer and open_kind and table.game.opened_at:
         player.replies += 1
         player.reply_seconds += max(0, int((caller.written_at - table.game.opened_at).total_seconds()))

@@ -97,6 +97,6 @@ def _open_wait(tx: Transaction, table: Table) -> None:
 
 def _welcome_latecomers(tx: Transaction, table: Table) -> None:
     """Someone who is first asked after the wait has opened has at least half the period. A seat gets that once."""
-    for player in table.owing():
-        if player.address and player.told_deadline is None and not table.delays(Cause.LATE_ENTRY, of=player):
+    for player in (each for each in table.players if each.address and each.told_deadline is None):
+        if table.is_owing(player) and not table.delays(Cause.LATE_ENTRY, of=player):
             give_time(tx, table, Cause.LATE_ENTRY, tx.now, table.period / 2, player)

@@ -33,8 +33,7 @@ def present_wait(tx: Transaction, table: Table) -> Wait:
     """All the facts that bear on the deadline. During a pause, nobody's clock does."""
     game, is_running = table.game, table.game.status == Status.RUNNING
     awaited, opened_at = table.awaited() if is_running else [], game.opened_at or tx.now
-    tx.load_people(player.address for player in awaited if player.address)
-    holidays = [each for player in table.owing() if is_running for each in table.delays(Cause.HOLIDAY, of=player)]
+    holidays = [each for it in awaited for each in table.delays(Cause.HOLIDAY, of=it) if table.standing(it) is None]
     seats = {None, *(player.seat for player in awaited)}
     delays = [each for each in game.delays if each.seat in seats and each.cause not in (Cause.HOLIDAY, *ORGANISERS)]
     # Notice of less time is for the waits that open after it.
