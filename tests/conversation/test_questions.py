@@ -37,6 +37,10 @@ def test_a_question_is_answered_first_and_changes_nothing(world, trader, waiting
     assert world.table().record.as_json()["steps"][-1]["orders"][0] == ([waiting] if waiting else [])
 
 
+def test_a_word_that_sounds_like_a_company_is_none_in_a_question(trader):
+    assert opening(trader.replies("am I still president of oil?")).startswith("The president of OIL is Ann. Year")
+
+
 def test_the_rules_are_those_of_this_game(world):
     ann, _ = world.start(rules=Rules(years=3))
     assert "after 3 years" in opening(ann.replies("How do you win?"))

@@ -97,7 +97,7 @@ def _loose_ends(passage: Passage, wishes: Sequence[Wish], bid: Sequence[Order]) 
     figures = {1, *(it for each in known for it in (each.number, each.limit))}
     verbs = {verb for verb, words in _VERB_CLASSES.items() if passage.tagged(words)}
     is_all_meant = not passage.tagged("takes_back", "swaps", "negation", "keep_word", "but")
-    lacks_a_company = is_all_meant and not passage.mentions.keys() <= {each.company for each in known}
+    lacks_a_company = is_all_meant and not passage.named <= {each.company for each in known}
     lacks_a_number = is_all_meant and not bid and any(number not in figures for _, number in passage.numbers)
     lacks_a_verb = is_all_meant and not bid and not verbs <= {each.verb for each in known}
     replaces_nothing = bool(waiting and passage.tagged("swaps", "afresh")) and set(waiting) <= set(wishes)

@@ -54,6 +54,11 @@ class Passage:
                 found.setdefault(word.company, []).append(at)
         return found
 
+    @property
+    def named(self) -> set[str]:
+        """The companies that are surely meant. A word of the language, such as "still", may be no slip for one."""
+        return {word.company for word in self.words if word.company and not word.text.startswith("#slip ")}
+
     @cached_property
     def numbers(self) -> list[tuple[int, int]]:
         return [(at, word.number) for at, word in enumerate(self.words) if word.number is not None]

@@ -17,7 +17,8 @@ def question_of(kind: str, passage: Passage) -> Question | None:
     """None for a look-up with no topic, such as STATUS alone."""
     names = frozenset(token.text for each in passage.sentences for token in each.tokens) & passage.situation.names
     asking = [each for each in passage.sentences if each.clauses is None] or passage.sentences
-    question = Question(kind, line_of(asking), tuple(passage.mentions), names | {"bot" for _ in passage.tagged("bot")})
+    companies = tuple(each for each in passage.mentions if each in passage.named)
+    question = Question(kind, line_of(asking), companies, names | {"bot" for _ in passage.tagged("bot")})
     if kind != "TRY":
         return question if kind == "OTHER" or kind.startswith(_TOPICS) else None
     if orders := turn_or_nothing(Passage(passage.sentences, replace(passage.situation, waiting=(), draft=())), _TO_TRY):
