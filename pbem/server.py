@@ -93,10 +93,9 @@ class Server:
         mail_bytes, keep = limits.mail_bytes, Keep(limits.text_bytes, limits.mime_parts)
         caps = (config.smtp.per_minute, config.smtp.per_day) if config.smtp else ()
         self.sender = Sender(database, carrier, now, *caps)
-        self.listener = (
-            Listener(database, config.address, mail_bytes, now, self._wake.set, keep) if config.listener else None
-        )
-        self.poller = None
+        self.listener = self.poller = None
+        if config.listener:
+            self.listener = Listener(database, config.address, mail_bytes, now, self._wake.set, keep)
         if imap and config.imap:
             folders = config.imap.folder, config.imap.junk_folder
             self.poller = Poller(

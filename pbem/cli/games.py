@@ -96,12 +96,7 @@ def show(name: Name, as_json: JsonOption = False, config: ConfigOption = None) -
     game, players, board = table.game, table.players, table.board if table.has_begun else None
     awaiting = sorted(player.seat or 0 for player in table.awaited())
     if as_json:
-        about: dict[str, object] = {
-            "name": game.name,
-            "status": game.status,
-            "pace": game.pace,
-            "deadline": game.deadline_at,
-        }
+        about = game.model_dump(include={"name", "status", "pace"}) | {"deadline": game.deadline_at}
         about |= {"players": [player.name for player in players], "winners": board.winners if board else []}
         common.print_json({"step": table.step, "awaiting": awaiting, **(board.as_json() if board else {}), **about})
         return

@@ -137,6 +137,7 @@ class Told(StrEnum):
     AUTO = auto()
     CANCELLED = auto()
     HELD_AFTER_UNDO = auto()
+    LAPSED = auto()
     MAY_WAIT = auto()
     OLDER = auto()
     UNDONE = auto()

@@ -56,6 +56,8 @@ class Offer:
 
 INVITATION = Offer((Request("TAKE_SEAT"),), is_confirmation=True)
 """It stands for as long as the seat does, which its handler checks."""
+LAPSED: dict[str, Any] = {"step": "", "offer": None, "draft": []}
+"""A member's question, once their turn has run without the orders that it proposed, and until they are told."""
 
 
 def open_question(table: Table, player: Member) -> Offer | None:

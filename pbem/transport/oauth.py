@@ -116,7 +116,5 @@ def _refusal(code: object, description: object) -> Unavailable:
     """The codes are those of RFC 6749."""
     words = fit_to_show(f"{code}: {description}" if description else str(code))
     needs_consent = code in ("invalid_grant", "access_denied", "interaction_required")
-    advice = (
-        "run `pbem login` and agree" if needs_consent else "check [oauth] against the application that you registered"
-    )
+    advice = "run `pbem login` and agree" if needs_consent else "check [oauth] against your registered application"
     return RefusedLogin(f"the OAuth2 provider refused the login ({words}); {advice}")

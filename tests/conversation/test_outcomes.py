@@ -107,6 +107,13 @@ def test_a_yes_needs_no_second_beside_chat_that_looks_like_a_command(world, ann,
     assert bids(world) == [["BID 300"]] and world.table().players[0].name == "Ann"
 
 
+@pytest.mark.parametrize("yes", ["Sounds good 👍", "That's it, thanks.", "Yes, perfect 👍"])
+def test_a_yes_may_be_said_twice_over_or_as_a_courtesy(world, ann, yes):
+    ann.replies("bdi 300")
+    ann.replies(yes)
+    assert bids(world) == [["BID 300"]]
+
+
 def test_one_tap_agrees_and_passes_the_chat_on(world, ann):
     question, bob = ann.replies(f"{CHAT}\nbid 300"), world.player("Bob")
     assert not any("grandchildren" in mail.words for mail in bob.mails)

@@ -41,6 +41,18 @@ def test_a_word_that_sounds_like_a_company_is_none_in_a_question(trader):
     assert opening(trader.replies("am I still president of oil?")).startswith("The president of OIL is Ann. Year")
 
 
+def test_a_question_on_the_cost_is_about_the_proposal_that_it_answers(trader):
+    trader.replies("BUY 2 STEEL")
+    trader.replies("make it 1")
+    assert "would cost $1,600" in opening(trader.replies("how much is that going to cost me?"))
+    assert trader.replies("yes")["X-PBEM-Orders"] == "BUY 1 STEEL"
+
+
+def test_a_question_that_is_answered_is_not_also_said_to_be_unread(trader):
+    answer = trader.replies("Buy 1 food. What are the cards for?")
+    assert "A card moves" in answer.words and "not understood" not in answer.words
+
+
 def test_the_rules_are_those_of_this_game(world):
     ann, _ = world.start(rules=Rules(years=3))
     assert "after 3 years" in opening(ann.replies("How do you win?"))

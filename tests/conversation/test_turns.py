@@ -45,6 +45,11 @@ def test_words_amend_a_turn_and_drop_nothing_unasked(trader, typed, turn):
     assert trader.replies("yes")["X-PBEM-Orders"] == turn
 
 
+def test_a_limit_can_be_added(trader):
+    trader.replies("BUY 2 FOOD; RAISE OIL")
+    assert after_a_yes(trader, "add a limit of 1600") == "BUY 2 FOOD MAX 1600; RAISE OIL"
+
+
 def test_short_forms_in_capitals_replace_the_turn(trader):
     trader.replies(WAITING)
     assert trader.replies("BUY 1 FOOD")["X-PBEM-Orders"] == "BUY 1 FOOD"
@@ -78,6 +83,28 @@ def test_a_bid_is_amended_and_orders_sent_ahead_can_go(world):
     assert world.orders_of(ann) == ("BID 250 200", None)
 
 
+def test_a_bid_is_changed_place_by_place(world):
+    ann, _ = world.start()
+    ann.replies("BID 700 350 50")
+    assert after_a_yes(ann, "Actually that's a bit steep. Make it 600 for first and 300 for second.") == "BID 600 300"
+
+
+@pytest.mark.parametrize("pace", ["turn", "together"])
+def test_a_player_is_told_once_that_their_turn_ran_without_a_proposed_change(world, pace):
+    ann, bob, cy = world.start("Ann Bob Cy", pace=pace)
+    for player, bid in ((ann, 200), (bob, 300), (cy, 100)):
+        player.replies(f"BID {bid}")
+    ann.replies("BUY 2 OIL")
+    assert "may run at any time" in ann.replies("make it 1").words
+    bob.replies("PASS")
+    if pace == "together":
+        cy.replies("PASS")
+    assert "still open" not in ann.replies("STATUS").words
+    world.play([ann, bob, cy], until="3-auction")
+    assert sum("so those did not run" in mail.words for mail in ann.mails) == 1
+    assert not any("so those did not run" in mail.words for mail in bob.mails)
+
+
 def test_an_order_that_would_fail_as_written_is_put_right_first(trader):
     assert trader.replies("buy 3 tech, sell my oil")["X-PBEM-Offer"] == "SELL ALL OIL; BUY 3 TECH"
     assert "would do nothing" in trader.replies("sell 2 food").words and trader.last["X-PBEM-Orders"] is None
@@ -99,6 +126,11 @@ def test_a_suggestion_takes_the_place_of_waiting_orders_only_at_a_yes(trader):
 
 def test_no_cards_is_a_mere_remark_where_nothing_waits(trader):
     assert trader.replies("Buy 2 food, no cards")["X-PBEM-Orders"] == "BUY 2 FOOD"
+
+
+def test_what_is_to_be_kept_is_never_sold(trader):
+    answer = trader.replies("Sell everything but keep my oil")
+    assert (answer["X-PBEM-Orders"], answer["X-PBEM-Offer"]) == (None, "SELL ALL STEEL; SELL ALL RAIL")
 
 
 @pytest.mark.parametrize(

@@ -23,12 +23,17 @@ def amended(turn: Sequence[Order], clause: Clause) -> list[list[Order]]:
     bids, wishes = [order for order in turn if isinstance(order, Bid)], wishes_of(turn)
     changed = [each for each in _amended_wishes(wishes, clause) if each != wishes or clause.has("remark")]
     turns = [[*bids, *orders_of(each, None)] for each in changed]
-    if bids and not clause.get("verb") and not clause.get("company") and (amount := int(clause.get("amount") or 0)):
+    if bids and not clause.get("limit") and (amount := int(clause.get("amount") or 0)):
         later = (min(each, amount) for each in bids[0].amounts[1:])
         turns.insert(0, [Bid((amount, *later)), *orders_of(wishes, None)])
     if not turns:
         raise Unclear(Misread.NOTHING_TO_AMEND)
     return turns
+
+
+def is_mere_remark(clause: Clause, orders: Sequence[Order]) -> bool:
+    """As "no cards" is beside orders that play none."""
+    return clause.has("remark") and _amended_wishes(wishes_of(orders), clause) == [wishes_of(orders)]
 
 
 def _amended_wishes(wishes: list[Wish], clause: Clause) -> list[list[Wish]]:
@@ -59,7 +64,7 @@ def _amended_wishes(wishes: list[Wish], clause: Clause) -> list[list[Wish]]:
         return each_changed(trades or wishes, company=company)
     if count := clause.get("count"):
         return each_changed(trades, size="exactly", number=int(count))
-    return each_changed([each for each in trades if each.limit], limit=int(clause.get("amount")))
+    return each_changed([it for it in trades if it.limit or clause.get("limit")], limit=int(clause.get("amount")))
 
 
 def without(wishes: Sequence[Wish], dropped: Sequence[Wish]) -> list[Wish]:

@@ -35,7 +35,7 @@ LONGEST = 120
 _LONGEST_ARGUMENT = 12
 _LEAST_AMOUNT = 10
 """A smaller number is a count of shares, or an option."""
-_REPORTED = re.compile(rf"^([A-ZÀ-Ý]\w+) {any_of(written('that'))} ")
+_REPORTED = re.compile(rf"^([A-ZÀ-Ý]\w+) {any_of(written('that'))}(?: |(?<=['’]))")
 """As in "dis à Bob que je suis en retard"."""
 _UNSURE = (("mark", "unsure"),)
 _FOLLOWS = {
@@ -171,7 +171,7 @@ class Matcher:
 
     def _longer(self, row: "_Best", clause: Clause) -> "_Best":
         crossed = sum(bool(token.gap) for token in self.tokens[clause.start + 1 : clause.end])
-        cost = row.cost[0] + (0 if clause.role in TALK else crossed), row.cost[1] + 1
+        cost = row.cost[0] + (0 if clause.role in TALK else crossed + clause.has("lobby")), row.cost[1] + 1
         return _Best(cost, [(*reading, clause) for reading in row.readings])
 
     def fill(self, slot: Slot, at: int) -> list[Match]:
@@ -286,7 +286,8 @@ def _kind(clause: Clause) -> str:
 
 
 def _meaning(reading: Sequence[Clause], with_marks: bool = False) -> tuple[tuple[str, Found], ...]:
-    meant = (clause for clause in reading if clause.is_command or clause.role == "else" or with_marks)
+    second_yeses = [clause for clause in reading if clause.role == "YES"][1:]
+    meant = (it for it in reading if with_marks or it.role == "else" or (it.is_command and it not in second_yeses))
     return tuple(
         (clause.role, tuple(sorted((it for it in clause.found if with_marks or it[0] != "mark"), key=lambda it: it[0])))
         for clause in meant

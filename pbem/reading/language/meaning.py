@@ -52,8 +52,7 @@ class Meaning:
         elif clause.role == "option":
             self.option = clause.get("option")
         elif clause.role in AMENDMENTS:
-            is_remark = clause.has("remark") and not (self.option or self.situation.turn)
-            self.amendments += [] if is_remark else [clause]
+            self.amendments.append(clause)
         else:
             self.steps.append((line, Pass() if clause.role == "PASS" else request_of(clause, self.situation)))
 

@@ -16,7 +16,7 @@ from pbem.reading.message.tokens import TOKEN
 from pbem.reading.text import any_of, fold, plain
 
 _BULLET = re.compile(
-    r"[\s*_]*(?:[-=]>|[-–—•·◦▪■‣⁃∙●○→►▶➢➤✓✔\uf0a7\uf0b7]+|\+ |o |[(#]?0?[12]?[0-9] ?[.):/°-](?![0-9.])|"
+    r"[\s*_]*(?:[-=]>|[-–—•·・◦▪■‣⁃∙●○→►▶➢➤✓✔\uf0a7\uf0b7]+|\+ |o |[(#]?0?[12]?[0-9] ?[.):/°-](?![0-9.])|"
     r"\(?(?:[a-zA-Z]|[ivx]{2,4})\)|(?:[a-dA-D]|[ivx]{1,4})\. )[\s*_]*(?=\S)"
 )
 _END = re.compile(r"(?<=[.!?]) (?![.!?])")

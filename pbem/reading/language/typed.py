@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pbem.engine.orders import Bid, Influence, Order, Pass
 from pbem.reading.commands import Command, Request, Said
+from pbem.reading.language.amending import is_mere_remark
 from pbem.reading.language.matching import ORDERS, Clause
 from pbem.reading.language.meaning import Clash, Meaning
 from pbem.reading.language.reasons import Misread
@@ -74,7 +75,8 @@ def read_typed(sentences: Sequence[Sentence], situation: Situation, *, has_other
     def added_to(turn: Sequence[Order]) -> Typed:
         return as_turn(sales_first(merged(turn, orders, adds), situation.view), Misread.KEEPS_WAITING_ORDERS)
 
-    if meaning.option or meaning.amendments:
+    known = orders if Pass() in orders else [*situation.turn, *orders]
+    if meaning.option or not all(is_mere_remark(each, known) for each in meaning.amendments):
         turns = meaning.amended_turns(orders, adds)
         if len(turns) > 1:
             return Typed([Said(line, _TRY)], Misread.CHOOSE, tuple(map(tuple, turns)))

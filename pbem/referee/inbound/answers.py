@@ -8,13 +8,14 @@ from pbem.engine.income import income
 from pbem.engine.orders import Bid
 from pbem.reading.commands import Question, Request
 from pbem.reading.language.turn import merged
+from pbem.reading.language.typed import orders_among
 from pbem.reading.text import plain
 from pbem.referee.changes import Answer, ShowBoard, Told, note
 from pbem.referee.commands.orders import trial_facts
 from pbem.referee.game import Table, orders_in
 from pbem.referee.inbound.case import Case
 from pbem.referee.inbound.confirmations import as_said
-from pbem.referee.inbound.outcomes import Outcome, try_out
+from pbem.referee.inbound.outcomes import Outcome, open_proposal, try_out
 from pbem.referee.inbound.proposals import may_talk
 from pbem.referee.offers import Offer
 from pbem.referee.outbound.replies import Response
@@ -62,8 +63,10 @@ def answer_to(case: Case, question: Question) -> Note | None:
     named = [seat for seat, name in enumerate(game.names) if not question.names.isdisjoint(plain(name).split())]
     rivals = [seat for seat in named if seat != game.seat]
     stops = _latest_turn(table, game.seat, game.seat) if topic == "FAILURE" else []
-    facts = {"companies": question.companies, "stops": [each for each in stops if isinstance(each, OrderStopped)]}
+    stops = [each for each in stops if isinstance(each, OrderStopped)]
     incomes = [income(game.board, seat) for seat in game.board.seats]
+    proposed = orders_among(offer.commands) if (offer := open_proposal(case)) else []
+    facts = {"companies": question.companies, "stops": stops, "proposed": proposed}
     return note(Told.BOARD_ANSWER, topic=topic, game=game, rivals=rivals, incomes=incomes, **facts)
 
 

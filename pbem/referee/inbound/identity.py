@@ -92,13 +92,9 @@ def others_in_subject(tx: Transaction, mail: Mail, address: str, keyed: Table) -
 
 def game_in_commands(tx: Transaction, address: str, said: Sequence[Said]) -> Table | None:
     """As in `START friday`."""
-    for each in said:
-        if (
-            isinstance(each.command, Request)
-            and each.command.args
-            and verb_of(each.command).argument is Argument.OPTIONAL_GAME
-        ):
-            table = tx.table_named(each.command.args[0])
+    for request in (each.command for each in said if isinstance(each.command, Request)):
+        if request.args and verb_of(request).argument is Argument.OPTIONAL_GAME:
+            table = tx.table_named(request.args[0])
             if table and table.member(address):
                 return table
     return None

@@ -82,7 +82,8 @@ def _keep_unconfirmed(case: Case) -> Changes:
 def _proposal(case: Case, offer: Offer, problem: Problem | None) -> Outcome:
     script = case.script
     offer = replace(offer, unread=tuple(map(digest, script.repeatable)), signature=tuple(map(digest, script.signature)))
-    facts = {"problem": problem, "unread": script.unread[:_MOST_NAMED], "talk": talk_of(case)}
+    unread = [each for each in script.unread if not (script.question and each in script.question.line)]
+    facts = {"problem": problem, "unread": unread[:_MOST_NAMED], "talk": talk_of(case)}
     return Outcome("proposed", response=Response("confirm", facts, offer, "proposal"))
 
 

@@ -8,6 +8,7 @@ from pbem.engine.chance import commitment
 from pbem.engine.happenings import Happening, seen_by
 from pbem.referee.changes import Send, Told
 from pbem.referee.game import Table
+from pbem.referee.offers import LAPSED
 from pbem.referee.outbound.bulletins import audience, take_unheard
 from pbem.referee.outbound.outbox import post, take_back_report
 from pbem.referee.transaction import Transaction
@@ -40,6 +41,8 @@ def report_to(
     notes = [*notes, *take_unheard(tx, table, member)]
     if table.is_final_round_in_turns and table.is_owing(member) and member.seat != table.board.yet_to_play[0]:
         notes.append(Note(Told.MAY_WAIT))
+    if member.question == LAPSED:
+        member.question, notes = None, [*notes, Note(Told.LAPSED)]
     take_back_report(tx, member)
     mail = Send(member.address or "", "report", "report", table.game.id, notes=notes, is_news=True, answers=answers)
     member.prompt_id = send_news(tx, table, member, table.news_since(table.seen_by(member)), mail)

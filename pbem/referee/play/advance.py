@@ -9,6 +9,7 @@ from pbem.referee.changes import Changes, Moved, Told, announcement
 from pbem.referee.game import Table
 from pbem.referee.league.scores import league_news
 from pbem.referee.names import unique_name
+from pbem.referee.offers import LAPSED
 from pbem.referee.play.lifecycle import Trigger, apply
 from pbem.referee.standing_orders import for_phase
 from pbem.referee.transaction import Transaction
@@ -60,6 +61,9 @@ def resolve(table: Table) -> None:
     for at, player in enumerate(up):
         orders = at_once[at] if at_once else _orders_of(table, player)
         _count_move(table, player)
+        if player.question and player.question["draft"]:
+            is_unanswered = player.question["offer"] and not for_phase(player, phase).is_unconfirmed
+            player.question = LAPSED if is_unanswered else None
         for_phase(player, phase).clear()
         if phase != "auction":
             table.add_turn(orders)

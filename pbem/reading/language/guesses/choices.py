@@ -26,12 +26,8 @@ def kind_options(passage: Passage, kinds: Iterable[str]) -> list[Option[str]]:
     turn = passage.situation.turn
     trades = sum(each.verb in TRADES for each in wishes_of(turn))
     state = f"waiting={min(trades, 2)} named={bool(passage.mentions)}" if turn else "nothing waits"
-    features = (
-        passage.whole
-        | {state}
-        | _crossed(state, passage.all_tags)
-        | _crossed("waits", passage.all_words if turn else ())
-    )
+    features = passage.whole | {state} | _crossed(state, passage.all_tags)
+    features |= _crossed("waits", passage.all_words if turn else ())
     return [Option(kind, f"kind {kind}", features) for kind in kinds]
 
 
@@ -67,11 +63,8 @@ def deed_options(passage: Passage, verb: str, company: str) -> list[Option[int |
         for at in passage.tagged("everything", "rest_stands", "card"):
             options.append(Option(at, f"{verb} of all", passage.around(at) | about))
     if any(each.company == company for each in waiting):
-        turned = (
-            {each for each in with_state if each.startswith("has")}
-            | passage.whole
-            | {f"waiting={min(len(waiting), 3)}"}
-        )
+        turned = {each for each in with_state if each.startswith("has")}
+        turned |= passage.whole | {f"waiting={min(len(waiting), 3)}"}
         old = next(each for each in waiting if each.company == company)
         turned |= passage.close("it", _references(passage, old)) | {f"others={bool(passage.mentions)}"}
         options.append(Option(UNNAMED, f"{verb} turned", frozenset(turned)))

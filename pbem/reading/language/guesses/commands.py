@@ -46,7 +46,8 @@ def corrected(orders: Sequence[Order], sentences: Sequence[Sentence], situation:
     own = [each for each in sentences if each not in closing]
     unread = [each for each in own if each.clauses is None]
     last = max((at for at, each in enumerate(own) if each.commands), default=0)
-    if not any(each.speaks_of_orders or each.has(_AMENDING) for each in unread):
+    may_order = situation.view or situation.status is None
+    if not may_order or not any(each.speaks_of_orders or each.has(_AMENDING) for each in unread):
         return list(orders)
     takes_back = any(each.has("takes_back") for each in unread)
     is_below = (wishes_of(orders) or (orders and takes_back)) and all(each in own[last:] for each in unread)

@@ -17,7 +17,7 @@ from pbem.statuses import Status
 from pbem.verbs import VERBS
 
 LOOK_UPS = ("STATUS", "RULES", "HELP", "OTHER", "TRY")
-_TO_AMEND, _TO_OFFER = 0.4, 0.6
+_TO_OFFER = 0.5
 """The least chance of an amendment, and of each order of a new turn. Below it, nothing is offered."""
 _LEAST_DOUBT = 0.25
 _ORDERS_FROM, _OTHERS_FROM, _TOPICS_FROM = 0.15, 0.2, 0.08
@@ -84,7 +84,7 @@ def likeliest_turn(passage: Passage, to_offer: float = _TO_OFFER) -> list[Order]
         second = _Guess(passage, turned=max(range(len(guess.doubts)), key=guess.doubts.__getitem__))
         wishes, bid = second.wishes(), second.bid()
         chance = second.chance / max(1 - guess.chance, _LEAST_DOUBT) if wishes or bid else 0
-    least = _TO_AMEND if waiting else to_offer ** (len(wishes) + len(bid))
+    least = to_offer if waiting else to_offer ** (len(wishes) + len(bid))
     if chance * _LOOSE_END ** _loose_ends(passage, wishes, bid) < least or (view and _is_absurd(wishes, view)):
         return None
     return sales_first([*bid, *orders_of(wishes, view)], view)
