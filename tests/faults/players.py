@@ -20,14 +20,19 @@ class Players(threading.Thread):
         )
         self.in_the_post, self.ended, self.failure = deque(), threading.Event(), None
         self._read, self._seen, self._answered, self._finished = 0, set(), set(), set()
-        self.after_restore = False
+        self.after_restore, self._first_tries = False, set()
 
     def note_restore(self, *, is_mail_kept):
-        """If a mailbox has kept their orders, they send none of them again."""
+        """If a mailbox has kept their orders, they send none of them again.
+
+        If not, a first try whose correction was lost would rightly count, and the game would leave its script.
+        """
         self.after_restore = True
         self._finished.clear()
         if not is_mail_kept:
             self._answered.clear()
+            for mail in self._first_tries.intersection(list(self.in_the_post)):
+                self.in_the_post.remove(mail)
 
     def run(self):
         try:
@@ -61,4 +66,5 @@ class Players(threading.Thread):
         if self.chance.random() < 0.3:
             self.injected["reordered mail"] += 1
             first_try = "BID 51" if "auction" in prompt.step else "SELL 1 OIL"
-            self.in_the_post.append(reply_to(prompt, first_try, datetime.now(UTC) - timedelta(seconds=30)))
+            self._first_tries.add(mail := reply_to(prompt, first_try, datetime.now(UTC) - timedelta(seconds=30)))
+            self.in_the_post.append(mail)
