@@ -50,11 +50,9 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """The same without a session, which is cheaper for a single statement."""
+        """For a single statement, which commits by itself. That is cheaper than a session."""
         with self._writing, self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
-            connection.commit()
 
     def reading(self) -> Session:
         return Session(self.engine)

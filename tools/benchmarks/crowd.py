@@ -53,4 +53,5 @@ class Crowd:
         recipient = f"dividends+{_token(number, self.report.token)}@example.org"
         head = f"Message-ID: <{serial}.{len(shape)}@example.com>\r\n".encode()
         mail = SHAPES[shape]("bid 50", self.report)  # the minimum, as a copy may have no cash
+        mail = mail.replace(b"[friday]", f"[game{number}]".encode())
         return recipient, head + mail.replace(b"<ann@", f"<{number}ann@".encode(), 1)

@@ -1,6 +1,6 @@
 """What a move costs in the largest practice game that is allowed: 20 years, 11 hard bots, and all the cards."""
 
-import resource
+import re
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -32,7 +32,7 @@ def _play():
             began = time.process_time()
             world.deliver(reply)
             costs.append(time.process_time() - began)
-    return costs, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    return costs, int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
 
 
 def heavy():

@@ -14,6 +14,7 @@ from pbem.reading.language.vocabulary import (
     FILES,
     KEYWORDS,
     LANGUAGES,
+    classes_of,
     is_common_word,
     is_known_word,
     keywords_of,
@@ -112,6 +113,7 @@ class Matcher:
         self.text, self.situation = text, situation
         self.tokens, self.ending = tokenize(text, situation.companies)
         self.holds = {each for token in self.tokens for each in (token.text, token.kind)}
+        self.classes = classes_of([token.text for token in self.tokens])
         self.memo: dict[tuple[int, int], list[Match]] = {}
 
     def typed(self, start: int, end: int) -> str:

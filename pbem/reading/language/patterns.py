@@ -146,7 +146,8 @@ class Choice(Node):
             return options[0].match(text, at) if options else []
         matches = text.memo.get((id(self), at))
         if matches is None:
-            matches = list(dict.fromkeys([match for option in options for match in option.match(text, at)]))
+            matches = [match for option in options for match in option.match(text, at)]
+            matches = list(dict.fromkeys(matches)) if len(matches) > 1 else matches
             text.memo[id(self), at] = matches
         return matches
 

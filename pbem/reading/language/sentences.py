@@ -78,7 +78,7 @@ class Sentence:
 
     def has(self, classes: str) -> bool:
         """Whether it holds a word of any of these classes."""
-        return any(not each.isdisjoint(classes.split()) for each in classes_of([token.text for token in self.tokens]))
+        return not frozenset[str]().union(*self.matcher.classes).isdisjoint(classes.split())
 
     def as_unsure(self) -> "Sentence":
         clauses = (clause._replace(found=(*clause.found, ("mark", "unsure"))) for clause in self.clauses or ())

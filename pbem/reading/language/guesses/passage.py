@@ -173,8 +173,7 @@ def passage_of(sentences: Sequence[Sentence], situation: Situation) -> Passage |
 
 
 def _words(sentence: Sentence, situation: Situation) -> Iterator[Word]:
-    tokens, is_matched = sentence.tokens, sentence.clauses is not None
-    classes = classes_of([token.text for token in tokens])
+    tokens, classes, is_matched = sentence.tokens, sentence.matcher.classes, sentence.clauses is not None
     clauses = sentence.commands if is_matched else sentence.matcher.orders_within()
     how = "typed" if is_matched else "within"
     roles = {at: f"{how} {clause.role}" for clause in clauses for at in range(clause.start, clause.end)}

@@ -10,7 +10,7 @@ from pbem.reading.language.meaning import request_of
 from pbem.reading.language.sentences import Sentence, line_of
 from pbem.reading.language.situation import Situation
 from pbem.reading.language.tokens import WORD
-from pbem.reading.language.vocabulary import KEYWORDS, classes_of, is_known_word, phrases
+from pbem.reading.language.vocabulary import KEYWORDS, is_known_word, phrases
 from pbem.reading.message.addresses import addresses_in
 from pbem.verbs import OWN_WORDS, VERBS, Argument, Topic
 
@@ -45,8 +45,8 @@ def requests_in(sentences: Sequence[Sentence], situation: Situation, kind: str =
     for sentence in sentences:
         clauses = sentence.commands if sentence.clauses else list(_parts(sentence.matcher, is_lobby))
         covered = {at for clause in clauses for at in range(clause.start, clause.end)}
-        classes = classes_of([token.text for token in sentence.tokens])
-        has_doubt = any(not each.isdisjoint(_DOUBTS) for at, each in enumerate(classes) if at not in covered)
+        around = (each for at, each in enumerate(sentence.matcher.classes) if at not in covered)
+        has_doubt = any(not each.isdisjoint(_DOUBTS) for each in around)
         if clauses and has_doubt and not is_lobby:
             return []
         requests += [request_of(clause, situation) for clause in clauses if _is_request(clause)]

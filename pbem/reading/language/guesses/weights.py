@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib.resources import files
 from math import exp
+from sys import intern
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T", bound=Hashable)
@@ -27,7 +28,7 @@ def table() -> dict[str, dict[str, float]]:
             if weight == "#":
                 weights = kinds[feature] = {}
             else:
-                weights[feature] = float(weight)
+                weights[intern(feature)] = float(weight)
     return kinds
 
 
