@@ -12,6 +12,7 @@ from pbem.engine.orders import Bid
 from pbem.engine.record import parse_record, replay
 from pbem.engine.rules import DEFAULT_RULES
 from pbem.reports.news import chapters
+from pbem.server import collect_garbage_seldom
 from tools.benchmarks.timing import seconds
 
 
@@ -40,6 +41,7 @@ def timed(bot, times):
 
 
 def bots():
+    collect_garbage_seldom()  # as `pbem serve` does
     for name, rival, floor in (("easy", "random", 60), ("tuned", "random", 90), ("tuned", "greedy", 40)):
         yield f"games that {name} loses to four {rival}", 100 - wins(BOTS[name], rival), "%", 100 - floor
     times = []
