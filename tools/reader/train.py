@@ -15,6 +15,8 @@ WEIGHTS = Path(guesses.__file__).with_name("weights.txt")
 _RESTRAINT = 1.5
 _WEIGHTS = dict.fromkeys(("amendments", "board", "groups", "other", "picks", "questions", "topics"), 2)
 """These files are small for all that they teach."""
+_ONLY_BEARING = "stories"
+"""Its orders are quoted, or stand beside advertisements. To learn guesses from it would make them timid."""
 _LEAST_EXAMPLES = 10
 
 
@@ -40,7 +42,8 @@ def main() -> None:
         weight = _WEIGHTS.get(path.stem, 1)
         for reply in replies_in(path):
             for lesson in lessons_of(with_waiting_orders(reply, turns, random), kinds):
-                questions.setdefault(lesson.question, []).append(lesson._replace(weight=weight * lesson.weight))
+                if path.stem != _ONLY_BEARING or lesson.question == "bearing":
+                    questions.setdefault(lesson.question, []).append(lesson._replace(weight=weight * lesson.weight))
     lines = [f"# fingerprint {fingerprint(replies)}"]
     for question, lessons in sorted(questions.items()):
         for kind, weights in fit(lessons, _RESTRAINT).items():

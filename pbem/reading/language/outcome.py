@@ -91,8 +91,8 @@ class _Mail:
         asking = [each for each in self.unread if question and typed.commands == [_YES] and "?" in each.ending]
         passage = passage_of([each for each in self.sentences if each not in asking], self.situation)
         # Much small talk would drown one sentence that bears on the commands, so each is also weighed alone.
-        alone = ([it for it in self.sentences if it.clauses or it is each] for each in self.unread[1:])
-        parts = [passage, *(passage_of(each, self.situation) for each in alone if passage)]
+        alone = ([it for it in self.sentences if it.clauses or it is each] for each in self.unread)
+        parts = [passage, *(passage_of(each, self.situation) for each in alone if passage and len(self.unread) > 1)]
         chance = max(bearing(each) if each else MAY_BEAR for each in parts)
         if chance < MAY_BEAR or asking == self.unread:
             return self._as_typed(typed, question)

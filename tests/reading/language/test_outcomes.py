@@ -49,6 +49,7 @@ def test_no_courtesy_or_footer_swallows_a_correction(frame, correction):
         "Dear Xanthippe,\n\nPlease buy two steel.\n\nKind regards,\nMiriam\n-- \nPartner, Adler & Finch LLP\n+44 20 7946 0000",
         "Bonjour à tous,\nJ'achète 2 acier.\nBises,\nChloé",
         "buy 2 steel\n\nSent from my iPhone",
+        "buy 2 steel\n\nTo unsubscribe from company mailings reply STOP.",
     ],
 )
 def test_courtesies_and_footers_appear_nowhere(text):
@@ -101,6 +102,9 @@ def test_other_text_is_listed_as_typed(text, commands, unread):
         "[ ] Buy 1 Tech\n[x] Pass",
         "bid 260... 130...",
         "$700→$600.",
+        "The parrot next door keeps shrieking it. Buy 4 oil. I may move house.",
+        "A stranger on the bus whispered to me. Raise food. Odd fellow.",
+        "Sell 2 steel. I'm only quoting Eve here. Lovely weather, the garden is in bloom and the kids are happy.",
     ],
 )
 def test_what_did_not_match_whole_or_may_clash_never_runs(text):

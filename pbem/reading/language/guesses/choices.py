@@ -40,7 +40,9 @@ def bearing_options(passage: Passage) -> list[Option[bool]]:
     features |= {f"pair:{passage.text(at - 1)} {passage.text(at)}" for at in unread}
     features |= passage.bag("next", [at for at in unread if 0 < at - commands[-1] <= 4])
     features |= passage.bag("just before", [at for at in unread if 0 < commands[0] - at <= 3])
-    features |= passage.tags("below", [at for at in unread if at > commands[0]])
+    above, below = [at for at in unread if at < commands[0]], [at for at in unread if at > commands[0]]
+    features |= passage.tags("above", above) | passage.tags("below", below)
+    features.add(f"above={len(above).bit_length()} below={bool(below)}")
     features |= {each for each in passage.whole if each.startswith("typed:")}
     return [Option(False), Option(True, "bears", frozenset(features))]
 
@@ -203,8 +205,9 @@ def rebid_options(passage: Passage, old: Bid, amounts: Sequence[int]) -> list[Op
     """What becomes of a waiting bid? `amounts` are those that seem to be offers."""
     whole = Bid(tuple(amounts)) if amounts else old
     options = [Option(whole, "rebid whole", passage.whole | {f"{len(amounts)} given"})]
-    for name, factor in (("halved", 0.5), ("doubled", 2)):
-        options.append(Option(Bid(tuple(int(each * factor) for each in old.amounts)), f"rebid {name}", passage.whole))
+    for name, factor in (("half", 0.5), ("double", 2)):
+        changed = Bid(tuple(int(each * factor) for each in old.amounts))
+        options += [Option(changed, f"rebid {name}", passage.whole)] if passage.tagged(name) else []
     for at, number in passage.numbers:
         features = passage.around(at) | passage.all_tags
         for place, amount in enumerate(old.amounts if number >= 10 else ()):
